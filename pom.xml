@@ -26,6 +26,7 @@
     <module>monitor-service</module>
     <module>cli</module>
     <module>torture</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -20,7 +20,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as one Parquet file. Memory holds one row group at most. */
-final class ParquetRows extends WriteSupport<@Nullable String[]> {
+public final class ParquetRows extends WriteSupport<@Nullable String[]> {
     private static final long ROW_GROUP_BYTES = 16L << 20;
 
     private final List<ParquetColumn> columns;
@@ -35,7 +35,7 @@ final class ParquetRows extends WriteSupport<@Nullable String[]> {
      *
      * @return the row that is to begin the next file, if there is one
      */
-    static @Nullable String @Nullable [] write(
+    public static @Nullable String @Nullable [] write(
             OutputStream out, List<Column> columns, @Nullable String[] first, Rows rest, long fullBytes) {
         try {
             Stream file = new Stream(out);

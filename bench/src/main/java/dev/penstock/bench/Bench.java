@@ -1,0 +1,100 @@
+package dev.penstock.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.bench.lab.Lab;
+import dev.penstock.bench.lab.Report;
+import dev.penstock.bench.lab.Size;
+import dev.penstock.bench.work.FirstLoad;
+import dev.penstock.bench.work.HundredSnapshots;
+import dev.penstock.bench.work.LargeChange;
+import dev.penstock.bench.work.Latency;
+import dev.penstock.bench.work.LongRun;
+import dev.penstock.bench.work.ManyTables;
+import dev.penstock.bench.work.ParquetRate;
+import dev.penstock.bench.work.Readers;
+import dev.penstock.bench.work.SmallChange;
+import dev.penstock.bench.work.Work;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "bench/run",
+        mixinStandardHelpOptions = true,
+        description = "Run Penstock and its peers on one PostgreSQL, check each result, and print medians and ratios.")
+public final class Bench implements Callable<Integer> {
+    private static final Map<String, Work> WORKS = works();
+
+    @Option(names = "--checkout", hidden = true)
+    Path checkout = Path.of("");
+
+    @Option(names = "--size", description = "tiny, usual (2 million rows; the default) or tenfold.")
+    Size size = Size.USUAL;
+
+    @Option(names = "--rounds", description = "How many times to measure each (default: 3).")
+    int rounds = 3;
+
+    @Parameters(
+            paramLabel = "WORK",
+            description =
+                    "first-load, small-change, large-change, latency, readers, snapshots, many-tables, long-run, parquet. Default: all.")
+    List<String> names = new ArrayList<>();
+
+    private final PrintStream out;
+
+    Bench(PrintStream out) {
+        this.out = out;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(System.out, arguments));
+    }
+
+    static int run(PrintStream out, String... arguments) {
+        return new CommandLine(new Bench(out))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments);
+    }
+
+    private static Map<String, Work> works() {
+        Map<String, Work> works = new LinkedHashMap<>();
+        works.put("first-load", new FirstLoad());
+        works.put("small-change", new SmallChange());
+        works.put("large-change", new LargeChange());
+        works.put("latency", new Latency());
+        works.put("readers", new Readers());
+        works.put("snapshots", new HundredSnapshots());
+        works.put("many-tables", new ManyTables());
+        works.put("long-run", new LongRun());
+        works.put("parquet", new ParquetRate());
+        return works;
+    }
+
+    /** A missed goal is reported; only a wrong result fails. */
+    @Override
+    public Integer call() {
+        List<String> chosen = names.isEmpty() ? List.copyOf(WORKS.keySet()) : names;
+        if (!WORKS.keySet().containsAll(chosen)) {
+            System.err.println("error: the works are " + String.join(", ", WORKS.keySet()));
+            return 2;
+        }
+        try (Lab lab = new Lab(checkout, size, rounds)) {
+            out.println(lab.describe());
+            for (String name : chosen) {
+                out.println("\n" + name);
+                requireNonNull(WORKS.get(name)).measure(lab, new Report(out));
+                lab.clear();
+            }
+        }
+        return 0;
+    }
+}

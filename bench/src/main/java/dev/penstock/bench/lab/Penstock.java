@@ -1,0 +1,94 @@
+package dev.penstock.bench.lab;
+
+import dev.penstock.embedded.Ports;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The product as its users run it: {@code ./penstock}, with its 256 MB heap. Readers' schema: {@code bench}. */
+public final class Penstock {
+    private final Lab lab;
+    private final Path folder;
+    private final Db warehouse;
+
+    /** @param yaml the pipeline file, apart from its name and warehouse */
+    public Penstock(Lab lab, Path folder, String yaml) {
+        this.lab = lab;
+        this.folder = folder;
+        this.warehouse = lab.newDatabase();
+        try {
+            Files.writeString(
+                    folder.resolve("bench.yaml"), "name: bench\nwarehouse: {" + warehouse.yaml() + "}\n" + yaml);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Db warehouse() {
+        return warehouse;
+    }
+
+    public void track() {
+        start("tracking", "enable").awaitSuccess();
+    }
+
+    /** Loads, audits and publishes, or fails. */
+    public void run() {
+        start("run").awaitSuccess();
+    }
+
+    public Services up() {
+        return new Services(start("up"));
+    }
+
+    private Program start(String... words) {
+        List<String> command =
+                new ArrayList<>(List.of(lab.checkout().resolve("penstock").toString()));
+        command.addAll(List.of(words));
+        command.add("bench.yaml");
+        return new Program(folder, Map.of("PENSTOCK_PORT", Integer.toString(Ports.free())), command);
+    }
+
+    /** The four services and their broker. */
+    public static final class Services implements AutoCloseable {
+        private final Program up;
+        private final URI requests;
+        private final HttpClient http =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+        private Services(Program up) {
+            this.up = up;
+            this.requests =
+                    URI.create(up.awaitLine("ready ").split(" ", -1)[1]).resolve("/api/v1/pipelines/bench/requests");
+        }
+
+        /** As an orchestrator would. It does not wait. */
+        public void askForLoad() {
+            HttpResponse<String> answer = http.sendAsync(
+                            HttpRequest.newBuilder(requests)
+                                    .header("Content-Type", "application/json")
+                                    .POST(HttpRequest.BodyPublishers.ofString(
+                                            "{\"id\": \"" + UUID.randomUUID() + "\"}"))
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .join();
+            if (answer.statusCode() / 100 != 2) {
+                throw new IllegalStateException(answer.body());
+            }
+        }
+
+        @Override
+        public void close() {
+            up.close();
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.penstock.bench.peer;
+
+import dev.penstock.bench.lab.Db;
+import dev.penstock.bench.lab.Lab;
+import dev.penstock.bench.lab.Program;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** pgloader with its defaults for a PostgreSQL source, which load tables and build indexes side by side. */
+public final class Pgloader {
+    private Pgloader() {}
+
+    public static boolean isInstalled() {
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "pgloader")));
+    }
+
+    /** Without foreign keys, which no other contender creates. */
+    public static void copyShop(Lab lab, Db source, Db target) {
+        new Program(
+                        lab.newFolder(),
+                        Map.of(),
+                        List.of("pgloader", "--with", "no foreign keys", source.uri(), target.uri()))
+                .awaitSuccess();
+    }
+}

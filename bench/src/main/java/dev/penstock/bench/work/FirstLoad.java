@@ -1,0 +1,77 @@
+package dev.penstock.bench.work;
+
+import dev.penstock.bench.lab.Db;
+import dev.penstock.bench.lab.Lab;
+import dev.penstock.bench.lab.Penstock;
+import dev.penstock.bench.lab.Report;
+import dev.penstock.bench.lab.Times;
+import dev.penstock.bench.peer.CopyPipe;
+import dev.penstock.bench.peer.Debezium;
+import dev.penstock.bench.peer.Pgloader;
+import dev.penstock.bench.shop.Shop;
+import java.util.function.Consumer;
+
+/** The whole shop into an empty database. Contenders take turns, so that a slow spell of the machine hits all of them. */
+public final class FirstLoad implements Work {
+    @Override
+    public void measure(Lab lab, Report report) {
+        Shop shop = new Shop(lab, lab.size().rows());
+        Times penstock = new Times();
+        Times limit = new Times();
+        Times pgloader = new Times();
+        Times debezium = new Times();
+        for (int round = 0; round < lab.rounds(); round++) {
+            penstock(lab, shop, penstock);
+            peer(
+                    lab,
+                    shop,
+                    target -> limit.take(() -> {
+                        CopyPipe.copyShop(shop.source(), target, "public");
+                        Shop.check(target, "public");
+                    }));
+            if (Pgloader.isInstalled()) {
+                peer(lab, shop, target -> pgloader.take(() -> Pgloader.copyShop(lab, shop.source(), target)));
+            }
+            peer(lab, shop, target -> debezium(lab, shop, target, debezium));
+        }
+        report.time("Penstock, audited and published", penstock);
+        report.time("the limit: binary COPY, indexes, checks by hand", limit);
+        report.time("Debezium, unchecked", debezium);
+        report.atMost("Penstock against the limit", penstock.median() / limit.median(), 1.25);
+        report.atLeast("times faster than Debezium", debezium.median() / penstock.median(), 3);
+        if (Pgloader.isInstalled()) {
+            report.time("pgloader, unchecked", pgloader);
+            report.atLeast("times faster than pgloader", pgloader.median() / penstock.median(), 1);
+        } else {
+            report.line("pgloader", "skipped: it is not on the PATH");
+        }
+    }
+
+    private static void penstock(Lab lab, Shop shop, Times times) {
+        Penstock penstock = shop.penstock("");
+        lab.settle();
+        times.take(penstock::run);
+        shop.requireCopyIn(penstock.warehouse(), "bench");
+        lab.drop(penstock.warehouse());
+        lab.dropSlotsOf(shop.source());
+    }
+
+    private static void peer(Lab lab, Shop shop, Consumer<Db> load) {
+        Db target = lab.newDatabase();
+        lab.settle();
+        load.accept(target);
+        shop.requireCopyIn(target, "public");
+        lab.drop(target);
+    }
+
+    private static void debezium(Lab lab, Shop shop, Db target, Times times) {
+        long start = System.nanoTime();
+        Shop.createTables(target, "public");
+        try (Debezium debezium = new Debezium(shop.source(), target, true)) {
+            debezium.awaitRows(lab.size().rows());
+            Shop.index(target, "public");
+            times.add((System.nanoTime() - start) / 1e9);
+            debezium.awaitStreaming();
+        }
+    }
+}

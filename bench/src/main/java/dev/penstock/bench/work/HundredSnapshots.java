@@ -1,0 +1,86 @@
+package dev.penstock.bench.work;
+
+import dev.penstock.bench.lab.Db;
+import dev.penstock.bench.lab.Lab;
+import dev.penstock.bench.lab.Penstock;
+import dev.penstock.bench.lab.Report;
+import dev.penstock.bench.lab.Times;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.postgresql.PGConnection;
+
+/** Daily CSV snapshots of 1 million rows, 1% of them changed each day, into history. */
+public final class HundredSnapshots implements Work {
+    /** History as it is usually derived: from every snapshot, each time. */
+    private static final String WINDOWS = """
+            create table feed as
+            select id, name, balance, as_of as validfrom, lead(as_of) over (partition by id order by as_of) as validto
+            from (select *, lag(hash) over (partition by id order by as_of) as before
+                  from (select *, md5(name || '|' || balance) as hash from snapshots) hashed) compared
+            where before is distinct from hash""";
+
+    @Override
+    public void measure(Lab lab, Report report) {
+        int days = lab.size().pick(100, 3);
+        Path folder = lab.newFolder();
+        Penstock penstock = new Penstock(lab, folder, """
+                sources:
+                  drops:
+                    type: files
+                    tables:
+                      - {name: accounts, from: 'accounts_{date}.csv', key: [id], history: true, columns: {id: bigint, balance: 'decimal(12,2)'}}
+                """);
+        Db byHand = lab.newDatabase();
+        byHand.execute("create table snapshots (as_of date, id bigint, name text, balance numeric(12,2))");
+        Times times = new Times();
+        for (int day = 0; day < days; day++) {
+            LocalDate date = LocalDate.of(2025, 1, 1).plusDays(day);
+            String rows =
+                    "select i as id, 'Account ' || i as name, (i %% 1000 + (i %% 100 + %d) / 100)::numeric(12,2) as balance from generate_series(1, %d) i"
+                            .formatted(day, lab.size().rows() / 2);
+            byHand.execute("insert into snapshots select '" + date + "', * from (" + rows + ") q");
+            save(byHand, rows, folder.resolve("accounts_" + date + ".csv"));
+            lab.settle();
+            times.take(penstock::run);
+        }
+        byHand.execute("vacuum analyze");
+        Times windows = new Times();
+        windows.take(() -> byHand.execute(WINDOWS));
+        String versions = "select id, name, balance, validfrom::date, validto::date from ";
+        byHand.requireSame(versions + "feed", penstock.warehouse(), versions + "bench.accounts_history");
+
+        int few = Math.min(lab.rounds(), days / 2);
+        Times early = times.between(1, 1 + few);
+        Times late = times.between(days - few, days);
+        report.time("Penstock, from the 2nd snapshot on", early);
+        report.time("Penstock, up to the last", late);
+        report.time("window functions over all snapshots", windows);
+        report.atMost("the last against the 2nd", late.median() / early.median(), 1.2);
+        report.atLeast("times faster than window functions", windows.median() / late.median(), 20);
+    }
+
+    /** Dated an hour back, so that it does not look as if it were still being written. */
+    private static void save(Db database, String query, Path file) {
+        try {
+            try (Connection connection = database.connect("");
+                    OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+                connection
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyOut("copy (" + query + ") to stdout (format csv, header)", out);
+            }
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofHours(1))));
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
