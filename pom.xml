@@ -26,7 +26,6 @@
     <module>monitor-service</module>
     <module>cli</module>
     <module>torture</module>
-    <module>bench</module>
   </modules>
 
   <properties>
@@ -305,6 +304,14 @@
       <id>release</id>
       <modules>
         <module>deploy/release</module>
+      </modules>
+    </profile>
+
+    <!-- Also builds the benchmark, with its peers' libraries, and runs it at a tiny size. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
       </modules>
     </profile>
 

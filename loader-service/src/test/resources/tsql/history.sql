@@ -6,33 +6,31 @@ select top (1) * from (
 select 1 as one from [sales_raw].[a_history] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[a_history] where _penstock_removed is null
-GO
 select top (1) * from (
 select 1 as one from [sales_raw].[a_snapshots] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[a_snapshots] where _penstock_removed is null
-GO
 select cast(convert(varchar(10), l.snapshot_date, 121) as nvarchar(max)), l.row_count from (select [snapshot_date], [row_count] from [sales_raw].[a_snapshots] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) l
 GO
 insert into [#_penstock_history_1_1]
-select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_1_0] g) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+select s.* from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_history_1_2]
-select s.[id] from [#_penstock_history_1_1] s union all select h.[id] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_1_0] g) c) s where s.[id] = h.[id])
+select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_history_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_history_1_3]
-select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_1_2] k where k.[id] = h.[id])
+select s.[id] from [#_penstock_history_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_1_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_history_1_4]
-select b.[id], b.[v], b.[seen], b.validfrom, case when s.hashdiff is null then cast(N'2025-05-01' as date) else cast(null as date) end, case when case when s.hashdiff is null then cast(N'2025-05-01' as date) else cast(null as date) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_1_3] where validfrom < cast(N'2025-05-01' as date)) b left join [#_penstock_history_1_1] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
-union all
-select s.[id], s.[v], s.[seen], cast(N'2025-05-01' as date), cast(null as date), case when cast(null as date) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_1_1] s where not exists (select 1 from (select * from [#_penstock_history_1_3] where validfrom < cast(N'2025-05-01' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_1_3] k where k.[id] = h.[id])
 GO
-insert into [sales_raw].[a_history] ([id], [v], [seen], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[seen], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_history_1_4] w where not exists (select 1 from [#_penstock_history_1_3] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [#_penstock_history_1_5]
+select b.[id], b.[v], b.[seen], b.validfrom, case when s.hashdiff is null then cast(N'2025-05-01' as date) else cast(null as date) end, case when case when s.hashdiff is null then cast(N'2025-05-01' as date) else cast(null as date) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_1_4] where validfrom < cast(N'2025-05-01' as date)) b left join [#_penstock_history_1_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
+union all
+select s.[id], s.[v], s.[seen], cast(N'2025-05-01' as date), cast(null as date), case when cast(null as date) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_1_2] s where not exists (select 1 from (select * from [#_penstock_history_1_4] where validfrom < cast(N'2025-05-01' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+GO
+insert into [sales_raw].[a_history] ([id], [v], [seen], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[seen], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_history_1_5] w where not exists (select 1 from [#_penstock_history_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_BIN2 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (o.[seen] = w.[seen] or o.[seen] is null and w.[seen] is null)
   and (o.[validfrom] = w.[validfrom] or o.[validfrom] is null and w.[validfrom] is null)
@@ -48,19 +46,13 @@ insert into [sales_raw].[a] ([id], [v], [seen], [_penstock_added]) select cast(q
 select * from [#_penstock_history_1_0]
 ) as q
 GO
-select count_big(*) from [sales_raw].[a] where _penstock_removed is null
-GO
 select top (1) * from (
 select 1 as one from [sales_raw].[b] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[b] where _penstock_removed is null
-GO
 select top (1) * from (
 select 1 as one from [sales_raw].[_penstock_copy_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
 ) as q
-GO
-select count_big(*) from [sales_raw].[_penstock_copy_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
 GO
 select top (1) * from (
 select 1 as one from [sales_raw].[dim] where _penstock_removed is null
@@ -77,8 +69,6 @@ union all
 select cast(-1 as bigint) as [surrogate_key], cast(null as int) as [id], cast(N'Unknown' as nvarchar(max)) as [v], cast(null as int) as [seen], cast(N'1900-01-01' as date) as [validfrom], cast(null as date) as [validto], cast(1 as bit) as [isactive], cast(null as nvarchar(128)) as [hashdiff], cast(N'1900-01-01' as date) as [effective_from], cast(N'9999-12-31' as date) as [effective_to]
 ) as q
 GO
-select count_big(*) from [sales_raw].[dim] where _penstock_removed is null
-GO
 insert into [#_penstock_history_1_0]
 select [id], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
 GO
@@ -86,25 +76,25 @@ select top (1) * from (
 select 1 as one from [sales_raw].[b_history] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[b_history] where _penstock_removed is null
-GO
 insert into [#_penstock_history_1_1]
-select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_1_0] g) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_history_1_2]
-select s.[id] from [#_penstock_history_1_1] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_1_0] g) c) s where s.[id] = h.[id])
+select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_history_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_history_1_3]
-select h.* from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_1_2] k where k.[id] = h.[id])
+select s.[id] from [#_penstock_history_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_1_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_history_1_4]
-select b.[id], b.[v], b.validfrom, case when s.hashdiff is null then cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)) else cast(null as datetimeoffset(6)) end, case when case when s.hashdiff is null then cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)) else cast(null as datetimeoffset(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_1_3] where validfrom < cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6))) b left join [#_penstock_history_1_1] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
-union all
-select s.[id], s.[v], cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)), cast(null as datetimeoffset(6)), case when cast(null as datetimeoffset(6)) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_1_1] s where not exists (select 1 from (select * from [#_penstock_history_1_3] where validfrom < cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6))) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+select h.* from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_1_3] k where k.[id] = h.[id])
 GO
-insert into [sales_raw].[b_history] ([id], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_history_1_4] w where not exists (select 1 from [#_penstock_history_1_3] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [#_penstock_history_1_5]
+select b.[id], b.[v], b.validfrom, case when s.hashdiff is null then cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)) else cast(null as datetimeoffset(6)) end, case when case when s.hashdiff is null then cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)) else cast(null as datetimeoffset(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_1_4] where validfrom < cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6))) b left join [#_penstock_history_1_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
+union all
+select s.[id], s.[v], cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6)), cast(null as datetimeoffset(6)), case when cast(null as datetimeoffset(6)) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_1_2] s where not exists (select 1 from (select * from [#_penstock_history_1_4] where validfrom < cast(cast(N'2025-03-01 00:00:00.000000+00:00' as datetimeoffset) as datetimeoffset(6))) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+GO
+insert into [sales_raw].[b_history] ([id], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_history_1_5] w where not exists (select 1 from [#_penstock_history_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_BIN2 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (cast(o.[validfrom] as varchar(50)) = cast(w.[validfrom] as varchar(50)) or o.[validfrom] is null and w.[validfrom] is null)
   and (cast(o.[validto] as varchar(50)) = cast(w.[validto] as varchar(50)) or o.[validto] is null and w.[validto] is null)
@@ -126,8 +116,6 @@ GO
 insert into [sales_raw].[c] ([id], [day], [_penstock_added]) select cast(q.[id] as int), cast(q.[day] as date), 1 from (
 select c.* from (select [id] as [id], [day] as [day] from [sales_raw].[_penstock_copy_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) c where c.[day] = cast(N'2025-05-01' as date)
 ) as q
-GO
-select count_big(*) from [sales_raw].[c] where _penstock_removed is null
 GO
 insert into [#_penstock_history_1_0]
 select v.[one_hk], v.[id], v.[effective_date], v.[record_source] from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_one] where _penstock_removed is null) v
@@ -206,8 +194,8 @@ insert into [sales_raw].[sat_a] ([l_hk], [effective_date], [load_date], [record_
 GO
 select count_big(*) from [sales_raw].[sat_a] where _penstock_removed is null
 GO
-insert into [#_penstock_history_2_5]
-select o.[id], o.[validfrom] from [#_penstock_history_2_3] o where not exists (select 1 from [#_penstock_history_2_4] w where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [#_penstock_history_2_6]
+select o.[id], o.[validfrom] from [#_penstock_history_2_4] o where not exists (select 1 from [#_penstock_history_2_5] w where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_BIN2 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (o.[seen] = w.[seen] or o.[seen] is null and w.[seen] is null)
   and (o.[validfrom] = w.[validfrom] or o.[validfrom] is null and w.[validfrom] is null)
@@ -215,11 +203,21 @@ select o.[id], o.[validfrom] from [#_penstock_history_2_3] o where not exists (s
   and (o.[isactive] = w.[isactive] or o.[isactive] is null and w.[isactive] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_BIN2 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
-update [sales_raw].[a_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[a_history].[validto] is null and exists (select 1 from [#_penstock_history_2_5] s where [sales_raw].[a_history].[id] = s.[id] and [sales_raw].[a_history].[validfrom] = s.[validfrom])
+update [sales_raw].[a_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[a_history].[validto] is null and exists (select 1 from [#_penstock_history_2_6] s where [sales_raw].[a_history].[id] = s.[id] and [sales_raw].[a_history].[validfrom] = s.[validfrom])
 GO
-insert into [#_penstock_staging_2] ([id], [v], [seen]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[seen] as int) from (
+insert into [#_penstock_staging_2] ([id], [v], [seen], [_penstock_gone]) select coalesce(s.[id], t.[id]), s.[v], s.[seen], cast(case when s.[id] is null then 1 else 0 end as bit)
+from (select cast(q.[id] as int) as [id], cast(q.[v] as nvarchar(max)) as [v], cast(q.[seen] as int) as [seen] from (
 select * from [#_penstock_history_2_0]
-) as q
+) as q) s full join (select [id], [v], [seen] from [sales_raw].[a] where _penstock_removed is null) t on s.[id] = t.[id]
+where s.[id] is null or t.[id] is null or not (case when (s.[id] = t.[id] or s.[id] is null and t.[id] is null)
+  and (s.[v] = t.[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength(t.[v]) or s.[v] is null and t.[v] is null)
+  and (s.[seen] = t.[seen] or s.[seen] is null and t.[seen] is null) then 1 else 0 end = 1)
+GO
+update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id]) and not exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id] and s._penstock_gone = 0 and case when (s.[id] = [sales_raw].[a].[id] or s.[id] is null and [sales_raw].[a].[id] is null)
+  and (s.[v] = [sales_raw].[a].[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength([sales_raw].[a].[v]) or s.[v] is null and [sales_raw].[a].[v] is null)
+  and (s.[seen] = [sales_raw].[a].[seen] or s.[seen] is null and [sales_raw].[a].[seen] is null) then 1 else 0 end = 1)
+GO
+insert into [sales_raw].[a] ([id], [v], [seen], _penstock_added) select [id], [v], [seen], 2 from [#_penstock_staging_2] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[a] t where s.[id] = t.[id] and t._penstock_removed is null)
 GO
 delete from [sales_raw].[a_history] where _penstock_added > 1 and _penstock_removed > 1 and _penstock_removed <= 2
 GO
@@ -274,19 +272,18 @@ GO
 insert into [#_penstock_history_2_2]
 select r.[id] as [id] from (select [id], [v] from [sales_raw].[b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r
 GO
-insert into [#_penstock_history_2_4]
-select s.[id] from [#_penstock_history_2_3] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_2_1] g) c) s where s.[id] = h.[id])
+insert into [#_penstock_history_2_5]
+select s.[id] from [#_penstock_history_2_4] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_2_1] g) s where s.[id] = h.[id])
 GO
-insert into [#_penstock_history_2_7]
-select o.[id], o.[validfrom] from [#_penstock_history_2_5] o where not exists (select 1 from [#_penstock_history_2_6] w where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [#_penstock_history_2_8]
+select o.[id], o.[validfrom] from [#_penstock_history_2_6] o where not exists (select 1 from [#_penstock_history_2_7] w where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_BIN2 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (cast(o.[validfrom] as varchar(50)) = cast(w.[validfrom] as varchar(50)) or o.[validfrom] is null and w.[validfrom] is null)
   and (cast(o.[validto] as varchar(50)) = cast(w.[validto] as varchar(50)) or o.[validto] is null and w.[validto] is null)
   and (o.[isactive] = w.[isactive] or o.[isactive] is null and w.[isactive] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_BIN2 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
-update [sales_raw].[b_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[b_history].[validto] is null and exists (select 1 from [#_penstock_history_2_7] s where [sales_raw].[b_history].[id] = s.[id] and [sales_raw].[b_history].[validfrom] = s.[validfrom])
+update [sales_raw].[b_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[b_history].[validto] is null and exists (select 1 from [#_penstock_history_2_8] s where [sales_raw].[b_history].[id] = s.[id] and [sales_raw].[b_history].[validfrom] = s.[validfrom])
 GO
 select cast(convert(varchar(10), d.taken, 121) as nvarchar(max)), d.is_open from (select [day] as taken, max(case when _penstock_removed is null then 1 else 0 end) as is_open from [sales_raw].[_penstock_copy_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_added >= 2 or _penstock_removed >= 2 group by [day]) d
 GO
@@ -446,31 +443,34 @@ insert into [#_penstock_history_3_0]
 select h.[id], h.[v], h.[seen] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom < cast(N'2025-05-04' as date) and (h.validto is null or h.validto >= cast(N'2025-05-04' as date))
 GO
 insert into [#_penstock_history_3_1]
-select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_3_0] g) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom <= cast(N'2025-05-04' as date) and (h.validto is null or h.validto > cast(N'2025-05-04' as date)) and s.[id] = h.[id] and s.hashdiff = h.hashdiff and (h.validfrom < cast(N'2025-05-04' as date) or case when (s.[seen] = h.[seen] or s.[seen] is null and h.[seen] is null) then 1 else 0 end = 1))
+select s.* from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_3_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom <= cast(N'2025-05-04' as date) and (h.validto is null or h.validto > cast(N'2025-05-04' as date)) and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null)
+  and (s.[seen] = h.[seen] or s.[seen] is null and h.[seen] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_history_3_2]
-select s.[id] from [#_penstock_history_3_1] s union all select h.[id] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom <= cast(N'2025-05-04' as date) and (h.validto is null or h.validto > cast(N'2025-05-04' as date)) and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_3_0] g) c) s where s.[id] = h.[id])
+select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(N'1:v;' + cast(datalength(cast((cast(c.[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[v] as nvarchar(max)) + N';', N'')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_history_3_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom <= cast(N'2025-05-04' as date) and (h.validto is null or h.validto > cast(N'2025-05-04' as date)) and s.[id] = h.[id] and s.hashdiff = h.hashdiff and (h.validfrom < cast(N'2025-05-04' as date) or case when (s.[seen] = h.[seen] or s.[seen] is null and h.[seen] is null) then 1 else 0 end = 1))
 GO
 insert into [#_penstock_history_3_3]
-select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where (h.validto is null or h.validto >= cast(N'2025-05-04' as date)) and exists (select 1 from [#_penstock_history_3_2] k where k.[id] = h.[id])
+select s.[id] from [#_penstock_history_3_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validfrom <= cast(N'2025-05-04' as date) and (h.validto is null or h.validto > cast(N'2025-05-04' as date)) and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[seen] as [seen] from [#_penstock_history_3_0] g) s where s.[id] = h.[id])
 GO
-update [sales_raw].[a_history] set _penstock_removed = 3 where _penstock_removed is null and exists (select 1 from [#_penstock_history_3_5] s where [sales_raw].[a_history].[id] = s.[id] and [sales_raw].[a_history].[validfrom] = s.[validfrom])
+insert into [#_penstock_history_3_4]
+select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where (h.validto is null or h.validto >= cast(N'2025-05-04' as date)) and exists (select 1 from [#_penstock_history_3_3] k where k.[id] = h.[id])
+GO
+update [sales_raw].[a_history] set _penstock_removed = 3 where _penstock_removed is null and exists (select 1 from [#_penstock_history_3_6] s where [sales_raw].[a_history].[id] = s.[id] and [sales_raw].[a_history].[validfrom] = s.[validfrom])
 GO
 insert into [#_penstock_staging_3] ([id], [v], [seen]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[seen] as int) from (
 select h.[id] as [id], h.[v] as [v], h.[seen] as [seen] from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null
 ) as q
 GO
-insert into [#_penstock_history_3_3]
-select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where (h.validto is null or h.validto >= cast(N'2025-05-02' as date)) and h.validfrom <= cast(N'2025-05-03' as date) and exists (select 1 from [#_penstock_history_3_2] k where k.[id] = h.[id])
-GO
 insert into [#_penstock_history_3_4]
-select b.[id], b.[v], b.[seen], b.validfrom, case when s.hashdiff is null then cast(N'2025-05-02' as date) else case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end end, case when case when s.hashdiff is null then cast(N'2025-05-02' as date) else case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_3_3] where validfrom < cast(N'2025-05-02' as date)) b left join [#_penstock_history_3_1] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff left join (select * from [#_penstock_history_3_3] where validto is null or validto > cast(N'2025-05-03' as date)) a on a.[id] = s.[id] and a.hashdiff = s.hashdiff
+select h.* from (select [id] as [id], [v] as [v], [seen] as [seen], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where (h.validto is null or h.validto >= cast(N'2025-05-02' as date)) and h.validfrom <= cast(N'2025-05-03' as date) and exists (select 1 from [#_penstock_history_3_3] k where k.[id] = h.[id])
+GO
+insert into [#_penstock_history_3_5]
+select b.[id], b.[v], b.[seen], b.validfrom, case when s.hashdiff is null then cast(N'2025-05-02' as date) else case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end end, case when case when s.hashdiff is null then cast(N'2025-05-02' as date) else case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_3_4] where validfrom < cast(N'2025-05-02' as date)) b left join [#_penstock_history_3_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff left join (select * from [#_penstock_history_3_4] where validto is null or validto > cast(N'2025-05-03' as date)) a on a.[id] = s.[id] and a.hashdiff = s.hashdiff
 union all
-select s.[id], s.[v], s.[seen], cast(N'2025-05-02' as date), case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end, case when case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_3_1] s left join (select * from [#_penstock_history_3_3] where validto is null or validto > cast(N'2025-05-03' as date)) a on a.[id] = s.[id] and a.hashdiff = s.hashdiff where not exists (select 1 from (select * from [#_penstock_history_3_3] where validfrom < cast(N'2025-05-02' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+select s.[id], s.[v], s.[seen], cast(N'2025-05-02' as date), case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end, case when case when a.hashdiff is null then cast(N'2025-05-03' as date) else a.validto end is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_3_2] s left join (select * from [#_penstock_history_3_4] where validto is null or validto > cast(N'2025-05-03' as date)) a on a.[id] = s.[id] and a.hashdiff = s.hashdiff where not exists (select 1 from (select * from [#_penstock_history_3_4] where validfrom < cast(N'2025-05-02' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
 union all
-select a.[id], a.[v], a.[seen], cast(N'2025-05-03' as date), a.validto, case when a.validto is null then cast(1 as bit) else cast(0 as bit) end, a.hashdiff from (select * from [#_penstock_history_3_3] where validto is null or validto > cast(N'2025-05-03' as date)) a where not exists (select 1 from [#_penstock_history_3_1] s where s.[id] = a.[id] and s.hashdiff = a.hashdiff)
+select a.[id], a.[v], a.[seen], cast(N'2025-05-03' as date), a.validto, case when a.validto is null then cast(1 as bit) else cast(0 as bit) end, a.hashdiff from (select * from [#_penstock_history_3_4] where validto is null or validto > cast(N'2025-05-03' as date)) a where not exists (select 1 from [#_penstock_history_3_2] s where s.[id] = a.[id] and s.hashdiff = a.hashdiff)
 GO
 update [sales_raw].[b_history] set _penstock_removed = 3 where _penstock_removed is null and _penstock_added > 1
 GO
@@ -483,10 +483,10 @@ select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate 
 ) as q
 GO
 insert into [#_penstock_history_4_1]
-select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_4_0] g) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_4_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id])
 GO
 insert into [#_penstock_history_4_2]
-select s.[id] from [#_penstock_history_4_1] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[v] as [v] from [#_penstock_history_4_0] g) c) s where s.[id] = h.[id])
+select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_history_4_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_history_4_0]
 select c.* from (select [id] as [id], [day] as [day] from [sales_raw].[_penstock_copy_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) c where c.[day] = cast(N'2025-05-02' as date)
@@ -495,31 +495,30 @@ select top (1) * from (
 select 1 as one from [sales_raw].[c_history] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[c_history] where _penstock_removed is null
-GO
 select top (1) * from (
 select 1 as one from [sales_raw].[c_snapshots] where _penstock_removed is null
 ) as q
 GO
-select count_big(*) from [sales_raw].[c_snapshots] where _penstock_removed is null
-GO
 select cast(convert(varchar(10), l.snapshot_date, 121) as nvarchar(max)), l.row_count from (select [snapshot_date], [row_count] from [sales_raw].[c_snapshots] where _penstock_added <= 4 and (_penstock_removed is null or _penstock_removed > 4)) l
 GO
 insert into [#_penstock_history_4_1]
-select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[day] as [day] from [#_penstock_history_4_0] g) c) s where not exists (select 1 from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+select s.* from (select g.[id] as [id], g.[day] as [day] from [#_penstock_history_4_0] g) s where not exists (select 1 from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id])
 GO
 insert into [#_penstock_history_4_2]
-select s.[id] from [#_penstock_history_4_1] s union all select h.[id] from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select g.[id] as [id], g.[day] as [day] from [#_penstock_history_4_0] g) c) s where s.[id] = h.[id])
+select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((N'') collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_history_4_1]) c) s where not exists (select 1 from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_history_4_3]
-select h.* from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_4_2] k where k.[id] = h.[id])
+select s.[id] from [#_penstock_history_4_2] s union all select h.[id] from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[day] as [day] from [#_penstock_history_4_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_history_4_4]
-select b.[id], b.validfrom, b.validfrom, case when s.hashdiff is null then cast(N'2025-05-02' as date) else cast(null as date) end, case when case when s.hashdiff is null then cast(N'2025-05-02' as date) else cast(null as date) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_4_3] where validfrom < cast(N'2025-05-02' as date)) b left join [#_penstock_history_4_1] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
-union all
-select s.[id], cast(N'2025-05-02' as date), cast(N'2025-05-02' as date), cast(null as date), case when cast(null as date) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_4_1] s where not exists (select 1 from (select * from [#_penstock_history_4_3] where validfrom < cast(N'2025-05-02' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+select h.* from (select [id] as [id], [day] as [day], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_history_4_3] k where k.[id] = h.[id])
 GO
-insert into [sales_raw].[c_history] ([id], [day], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[day], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 4 from [#_penstock_history_4_4] w where not exists (select 1 from [#_penstock_history_4_3] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [#_penstock_history_4_5]
+select b.[id], b.validfrom, b.validfrom, case when s.hashdiff is null then cast(N'2025-05-02' as date) else cast(null as date) end, case when case when s.hashdiff is null then cast(N'2025-05-02' as date) else cast(null as date) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_history_4_4] where validfrom < cast(N'2025-05-02' as date)) b left join [#_penstock_history_4_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
+union all
+select s.[id], cast(N'2025-05-02' as date), cast(N'2025-05-02' as date), cast(null as date), case when cast(null as date) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_history_4_2] s where not exists (select 1 from (select * from [#_penstock_history_4_4] where validfrom < cast(N'2025-05-02' as date)) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
+GO
+insert into [sales_raw].[c_history] ([id], [day], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[day], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 4 from [#_penstock_history_4_5] w where not exists (select 1 from [#_penstock_history_4_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[day] = w.[day] or o.[day] is null and w.[day] is null)
   and (o.[validfrom] = w.[validfrom] or o.[validfrom] is null and w.[validfrom] is null)
   and (o.[validto] = w.[validto] or o.[validto] is null and w.[validto] is null)
@@ -529,8 +528,6 @@ GO
 select top (1) * from (
 select 1 as one from [sales_raw].[d] where _penstock_removed is null
 ) as q
-GO
-select count_big(*) from [sales_raw].[d] where _penstock_removed is null
 GO
 insert into [#_penstock_staging_5] ([id], [v], [validfrom], [validto], [isactive], [hashdiff]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[validfrom] as datetimeoffset(6)), cast(q.[validto] as datetimeoffset(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as nvarchar(128)) from (
 select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((

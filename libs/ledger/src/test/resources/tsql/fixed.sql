@@ -103,12 +103,13 @@ values (?, ?, ?, ?, ?, ?, ?)
 GO
 select run_id, audit_ts, published_at, verdict, previous_run from dq.publish_log l where run_id = ? and pipeline = ? order by ordinal desc
 GO
-select r.run_id from dq.run r
-where r.state <> 'expired' and r.pipeline = ? and exists (
-    select 1 from dq.publish_log l
-    where l.pipeline = r.pipeline and l.run_id = r.run_id and not exists (
-        select 1 from dq.publish_log later
-        where later.pipeline = l.pipeline and later.ordinal > l.ordinal and later.run_id < l.run_id))
+select d.run_id from dq.decision d where d.pipeline = ?
+GO
+select r.run_id from dq.run r where r.state <> 'expired' and r.pipeline = ?
+GO
+select run_id, ordinal from dq.publish_log where run_id in (select d.run_id from dq.decision d where d.pipeline = ?) and pipeline = ?
+GO
+select run_id, ordinal from dq.publish_log where run_id in (select r.run_id from dq.run r where r.state <> 'expired' and r.pipeline = ?) and pipeline = ?
 GO
 select ordinal, model_name, run_id, state, since, request_id, reason from dq.refresh where state in ('owed', 'starting', 'running') and pipeline = ? order by ordinal
 GO

@@ -18,10 +18,10 @@ create table [#_penstock_staging_1_differing] (
 GO
 insert into [#_penstock_staging_1_differing] (row_hash)
 select row_hash from (
-    select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   datalength(t.[code]), ':', t.[code])) as row_hash, -1 as copies from [sales_raw].[orders] t where t._penstock_removed is null
-    union all
-    select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  union all
+  select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   datalength(s.[code]), ':', s.[code])), 1 from [sales_raw].[_penstock_parts_d6b3fdc907bbef7672e8256795a4910d] s
 ) as both_sides
 group by row_hash having sum(copies) <> 0

@@ -6,9 +6,9 @@ GO
 create schema [sales_raw]
 GO
 create table [sales_raw].[orders] (
-  [integer] int null,
   [_penstock_added] bigint null,
-  [_penstock_removed] bigint null)
+  [_penstock_removed] bigint null,
+  [integer] int null)
 GO
 alter table [sales_raw].[orders] add [varchar] varchar(80) null
 GO
@@ -33,11 +33,11 @@ create table [#_penstock_staging_1_differing] (
 GO
 insert into [#_penstock_staging_1_differing] (row_hash)
 select row_hash from (
-    select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   cast(t.[integer] as varchar(50)), '|',
   datalength(t.[varchar]), ':', t.[varchar])) as row_hash, -1 as copies from [sales_raw].[orders] t where t._penstock_removed is null
-    union all
-    select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  union all
+  select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   cast(s.[integer] as varchar(50)), '|',
   datalength(s.[varchar]), ':', s.[varchar])), 1 from [#_penstock_staging_1] s
 ) as both_sides

@@ -22,12 +22,12 @@ create table [#_penstock_staging_1_differing] (
 GO
 insert into [#_penstock_staging_1_differing] (row_hash)
 select row_hash from (
-    select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
+  select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   datalength(t.[code]), N':', t.[code],
   cast(t.[_penstock_key_likeness] as varchar(50)), N'|',
   datalength(t.[_penstock_key_spelling]), N':', t.[_penstock_key_spelling])) as row_hash, -1 as copies from [sales_raw].[codes] t where t._penstock_removed is null
-    union all
-    select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
+  union all
+  select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   datalength(s.[code]), N':', s.[code],
   cast(s.[_penstock_key_likeness] as varchar(50)), N'|',
   datalength(s.[_penstock_key_spelling]), N':', s.[_penstock_key_spelling])), 1 from [sales_raw].[_penstock_parts_c830ccd3a26b03df0f3d7a66a9de7888] s

@@ -11,9 +11,9 @@ GO
 create schema [sales_raw]
 GO
 create table [sales_raw].[orders] (
-  [integer] int null,
   [_penstock_added] bigint null,
-  [_penstock_removed] bigint null)
+  [_penstock_removed] bigint null,
+  [integer] int null)
 GO
 alter table [sales_raw].[orders] add [varchar] nvarchar(40) collate database_default null
 GO
@@ -38,11 +38,11 @@ create table [#_penstock_staging_1_differing] (
 GO
 insert into [#_penstock_staging_1_differing] (row_hash)
 select row_hash from (
-    select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
+  select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   cast(t.[integer] as varchar(50)), N'|',
   datalength(t.[varchar]), N':', t.[varchar])) as row_hash, -1 as copies from [sales_raw].[orders] t where t._penstock_removed is null
-    union all
-    select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
+  union all
+  select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   cast(s.[integer] as varchar(50)), N'|',
   datalength(s.[varchar]), N':', s.[varchar])), 1 from [#_penstock_staging_1] s
 ) as both_sides
@@ -70,6 +70,13 @@ update [sales_raw].[orders] set _penstock_removed = 2 where _penstock_removed is
 GO
 insert into [sales_raw].[orders] ([integer], [varchar], _penstock_added) select [integer], [varchar], 2 from [#_penstock_staging_1] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[orders] t where s.[integer] = t.[integer] and s.[varchar] = t.[varchar] and (s.[varchar] = t.[varchar] collate Latin1_General_BIN2 and datalength(s.[varchar]) = datalength(t.[varchar]) or s.[varchar] is null and t.[varchar] is null) and t._penstock_removed is null)
 GO
+insert into [#_penstock_staging_1] ([integer], [varchar], [_penstock_gone]) select coalesce(s.[integer], t.[integer]), coalesce(s.[varchar], t.[varchar]), cast(case when s.[integer] is null then 1 else 0 end as bit)
+from (select cast(q.[integer] as int) as [integer], cast(q.[varchar] as nvarchar(40)) as [varchar] from (
+select 1 as [integer], 'a' as [varchar]
+) as q) s full join (select [integer], [varchar] from [sales_raw].[orders] where _penstock_removed is null) t on s.[integer] = t.[integer] and s.[varchar] = t.[varchar] and (s.[varchar] = t.[varchar] collate Latin1_General_BIN2 and datalength(s.[varchar]) = datalength(t.[varchar]) or s.[varchar] is null and t.[varchar] is null)
+where s.[integer] is null or t.[integer] is null or not (case when (s.[integer] = t.[integer] or s.[integer] is null and t.[integer] is null)
+  and (s.[varchar] = t.[varchar] collate Latin1_General_BIN2 and datalength(s.[varchar]) = datalength(t.[varchar]) or s.[varchar] is null and t.[varchar] is null) then 1 else 0 end = 1)
+GO
 select name from sys.indexes where object_id = object_id(?) and name is not null
 GO
 select top (1) 1 from [sales_raw].[orders]
@@ -79,8 +86,6 @@ GO
 create nonclustered index [_penstock_adfae67bd48fb401] on [sales_raw].[orders] ([_penstock_added]) where _penstock_added > 2
 GO
 create nonclustered index [_penstock_4ee9bc3b9c71fac3] on [sales_raw].[orders] ([_penstock_removed]) where _penstock_removed is not null
-GO
-select count_big(*) from [sales_raw].[orders] where _penstock_removed is null
 GO
 select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
@@ -93,6 +98,10 @@ GO
 select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
 from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select 0 as key_hash, 1 as opened, 0 as closed from [sales_raw].[orders] v where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2) union all select 0 as key_hash, 0 as opened, 1 as closed from [sales_raw].[orders] v where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as versions group by key_hash) as by_key
+GO
+select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
+       coalesce(sum(case when opened < closed then opened else closed end), 0)
+from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select v.[integer] as key_hash, 1 as opened, 0 as closed from [sales_raw].[orders] v where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2) union all select v.[integer] as key_hash, 0 as opened, 1 as closed from [sales_raw].[orders] v where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as versions group by key_hash) as by_key
 GO
 select name from sys.tables where schema_id = schema_id(?)
 GO

@@ -6,6 +6,7 @@ import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Report;
 import dev.penstock.bench.lab.Size;
 import dev.penstock.bench.work.FirstLoad;
+import dev.penstock.bench.work.Growth;
 import dev.penstock.bench.work.HundredSnapshots;
 import dev.penstock.bench.work.LargeChange;
 import dev.penstock.bench.work.Latency;
@@ -13,7 +14,6 @@ import dev.penstock.bench.work.LongRun;
 import dev.penstock.bench.work.ManyTables;
 import dev.penstock.bench.work.ParquetRate;
 import dev.penstock.bench.work.Readers;
-import dev.penstock.bench.work.SmallChange;
 import dev.penstock.bench.work.Work;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORK",
             description =
-                    "first-load, small-change, large-change, latency, readers, snapshots, many-tables, long-run, parquet. Default: all.")
+                    "first-load, growth, large-change, latency, readers, snapshots, many-tables, long-run, parquet. Default: all.")
     List<String> names = new ArrayList<>();
 
     private final PrintStream out;
@@ -68,7 +68,7 @@ public final class Bench implements Callable<Integer> {
     private static Map<String, Work> works() {
         Map<String, Work> works = new LinkedHashMap<>();
         works.put("first-load", new FirstLoad());
-        works.put("small-change", new SmallChange());
+        works.put("growth", new Growth());
         works.put("large-change", new LargeChange());
         works.put("latency", new Latency());
         works.put("readers", new Readers());

@@ -60,6 +60,17 @@ record RunBuild(
         Progress progress) {
     /** Returns the run that it sealed, if it made one. */
     Optional<Long> from(Map<Source, List<SourceTable>> found) {
+        Map<Source, String> reached = new LinkedHashMap<>();
+        try {
+            return from(found, reached);
+        } finally {
+            // Only now, since a source may take long over it, and the audit need not wait for that.
+            reached.forEach(SourceLoad::release);
+        }
+    }
+
+    /** @param reached gets each source's position once that has been committed */
+    private Optional<Long> from(Map<Source, List<SourceTable>> found, Map<Source, String> reached) {
         Instant began = lease.records().now();
         RunDraft draft = new RunDraft(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()), request.label());
         InPlaceLoad.requireSameKind(pipeline, draft.previous());
@@ -80,8 +91,13 @@ record RunBuild(
         Reconciliation totals = new Reconciliation(draft.previous());
         HistoryBuild history = new HistoryBuild(draft, reload, progress);
         Map<String, Snapshots> takers = history.takers(plan);
-        catalogs.forEach((source, tables) -> new SourceLoad(source, draft, takers, progress)
-                .run(tables, reload, cut -> totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges())));
+        catalogs.forEach((source, tables) -> reached.put(
+                source,
+                new SourceLoad(source, draft, takers, progress)
+                        .run(
+                                tables,
+                                reload,
+                                cut -> totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges()))));
         Optional<Long> sealed = history.run(plan)
                 .map(failure -> new OtherTools.Outcome(plan, Optional.of(failure)))
                 .or(() -> new OtherTools(pipeline, ledger, lease, draft, progress).run(plan, reload, allowed))

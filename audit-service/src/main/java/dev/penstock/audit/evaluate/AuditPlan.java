@@ -73,7 +73,10 @@ public record AuditPlan(String pipeline, Run run, RunTables tables, List<Planned
                         basis.check(),
                         Scope.of(tables, basis.check()),
                         basis,
-                        Optional.ofNullable(clean.get(basis.digest())),
+                        Optional.of(basis)
+                                .filter(Basis::followsChanges)
+                                .map(Basis::digest)
+                                .map(clean::get),
                         acceptances.stream()
                                 .filter(decision -> basis.check().name().equals(decision.subject()))
                                 .map(Decision::id)

@@ -15,9 +15,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a check's result depends on, which decides whether an earlier result can be built on. */
-public record Basis(Version run, Check check) {
+public final class Basis {
+    private final Version run;
+    private final Check check;
+    private @Nullable String digest;
+
+    public Basis(Version run, Check check) {
+        this.run = run;
+        this.check = check;
+    }
+
+    Check check() {
+        return check;
+    }
     /** Whether its answer follows from its tables' rows alone: no clock, no subquery, no other run. */
     boolean followsChanges() {
         Rule rule = check.rule();
@@ -37,6 +50,13 @@ public record Basis(Version run, Check check) {
 
     /** Its name, severity and tolerance play no part: they do not change which rows fail. */
     String digest() {
+        if (digest == null) {
+            digest = Digest.of(parts());
+        }
+        return digest;
+    }
+
+    private List<String> parts() {
         List<String> parts = new ArrayList<>(List.of(check.table(), requireNonNullElse(check.where(), "")));
         if (check.rule() instanceof MeasureRule.Anomaly anomaly) {
             // Its history outlasts a new column, and a change of its sensitivity.
@@ -45,7 +65,7 @@ public record Basis(Version run, Check check) {
             parts.add(Check.digestOf(check.rule()));
             tables().forEach(table -> parts.add(Check.digestOf(table.shape())));
         }
-        return Digest.of(parts);
+        return parts;
     }
 
     /** The same for two runs only if none of its tables changed between them. */

@@ -16,6 +16,11 @@ public interface Queries {
         return counts(query).get(0);
     }
 
+    /** The same, where the query looks changed rows up by an index. */
+    default long countByLookUps(String query) {
+        return count(query);
+    }
+
     /** The first column of the first two rows, as text. */
     List<Optional<String>> values(String query);
 

@@ -38,14 +38,17 @@ record RowChecks(Queries queries, String pipeline) {
 
     CheckResult alone(Planned plan) {
         Scope scope = plan.scope();
-        if (!LookUp.of(plan.check(), scope.tables().current().manifest()).stream()
-                .allMatch(LookUp::isIndexed)) {
+        boolean indexed = LookUp.of(plan.check(), scope.tables().current().manifest()).stream()
+                .allMatch(LookUp::isIndexed);
+        if (!indexed) {
             queries.expectNoIndex();
         }
         String failing = plan.clean()
                 .map(clean -> new SetRuleSql(scope, (SetRule) plan.check().rule()).failingRowsAfter(clean.run()))
                 .orElseGet(() -> failingRows(plan));
-        return conclude(plan, queries.count(scope.count(failing)), examined(plan, Optional.empty()));
+        String count = scope.count(failing);
+        long found = indexed && plan.clean().isPresent() ? queries.countByLookUps(count) : queries.count(count);
+        return conclude(plan, found, examined(plan, Optional.empty()));
     }
 
     /** A check that was clean on the same rows needs no query. */

@@ -34,6 +34,11 @@ record SessionQueries(Session session, Dialect dialect, UnaryOperator<String> at
     }
 
     @Override
+    public long countByLookUps(String query) {
+        return dialect.lookingUp(session, () -> count(query));
+    }
+
+    @Override
     public List<Optional<String>> values(String query) {
         return session.read(atInstant.apply(query), result -> Sample.next(result, 2)).rows().stream()
                 .map(row -> row.isEmpty() ? Optional.<String>empty() : Optional.ofNullable(row.get(0)))

@@ -101,7 +101,7 @@ public final class Db implements AutoCloseable {
             if (System.nanoTime() - deadline > 0) {
                 throw new IllegalStateException("No row came of: " + sql);
             }
-            Pause.of(Duration.ofMillis(10));
+            Pause.of(Duration.ofMillis(5));
         }
     }
 

@@ -56,16 +56,31 @@ public final class Shop {
         return source;
     }
 
+    public int rows() {
+        return rows;
+    }
+
     public long rowsOf(ShopTable table) {
         return (long) rows / 20 * table.share();
     }
 
     /** Penstock, set up for this shop and tracking it, with nothing loaded yet. */
     public Penstock penstock(String settings) {
+        return penstock("public.*", settings);
+    }
+
+    /** The same with no short cut: a table that is normalized has every value parsed. Here that changes none. */
+    public Penstock parsingPenstock() {
+        return penstock(
+                "{from: customers, normalize: {name: [trim]}}, {from: orders, normalize: {status: [trim]}}, {from: order_lines, normalize: {description: [trim]}}",
+                "");
+    }
+
+    private Penstock penstock(String tables, String settings) {
         Penstock penstock = new Penstock(
                 lab,
                 lab.newFolder(),
-                "sources: {shop: {" + source.yaml() + ", tables: [public.*]}}\n" + ROW_RULES + settings);
+                "sources: {shop: {" + source.yaml() + ", tables: [" + tables + "]}}\n" + ROW_RULES + settings);
         penstock.track();
         return penstock;
     }

@@ -2,35 +2,27 @@ package dev.penstock.bench.work;
 
 import dev.penstock.bench.lab.Db;
 import dev.penstock.bench.lab.Lab;
-import dev.penstock.bench.lab.Penstock;
 import dev.penstock.bench.lab.Times;
 import dev.penstock.bench.shop.Shop;
 
-/** Times changes to the shop, from their commit until they show in a copy. */
-final class Changes {
+/**
+ * Times changes to the shop, from their commit until they show in a copy. Each comes just after a checkpoint.
+ *
+ * @param start sets the copying off, where it does not go by itself
+ */
+record Changes(Lab lab, Shop shop, Db copy, String schema, Runnable start) {
     /** Not counted: they are for compilers and caches. */
     private static final int WARM_UPS = 2;
 
-    private Changes() {}
-
-    /** With the services running, and each load asked for through the API. */
-    static Times throughPenstock(Lab lab, Shop shop, int count) {
-        Penstock penstock = shop.penstock("");
-        penstock.run();
-        Times times;
-        try (Penstock.Services services = penstock.up()) {
-            times = through(lab, shop, count, penstock.warehouse(), "bench", services::askForLoad);
-        }
-        lab.drop(penstock.warehouse());
-        lab.dropSlotsOf(shop.source());
-        return times;
+    Times warmed(int count, int rounds) {
+        copy.execute("vacuum analyze");
+        timed(count, lab.size().pick(WARM_UPS, 0));
+        return timed(count, rounds);
     }
 
-    static Times through(Lab lab, Shop shop, int count, Db copy, String schema, Runnable start) {
-        copy.execute("vacuum analyze");
+    Times timed(int count, int rounds) {
         Times times = new Times();
-        int warmUps = lab.size().pick(WARM_UPS, 0);
-        for (int round = 0; round < warmUps + lab.rounds(); round++) {
+        for (int round = 0; round < rounds; round++) {
             lab.settle();
             shop.change(count);
             times.take(() -> {
@@ -38,7 +30,6 @@ final class Changes {
                 shop.awaitChange(copy, schema);
             });
         }
-        shop.requireCopyIn(copy, schema);
-        return times.between(warmUps, warmUps + lab.rounds());
+        return times;
     }
 }

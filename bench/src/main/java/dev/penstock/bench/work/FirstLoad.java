@@ -4,6 +4,7 @@ import dev.penstock.bench.lab.Db;
 import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Penstock;
 import dev.penstock.bench.lab.Report;
+import dev.penstock.bench.lab.Size;
 import dev.penstock.bench.lab.Times;
 import dev.penstock.bench.peer.CopyPipe;
 import dev.penstock.bench.peer.Debezium;
@@ -15,13 +16,21 @@ import java.util.function.Consumer;
 public final class FirstLoad implements Work {
     @Override
     public void measure(Lab lab, Report report) {
+        // The first `run` after a build also archives its classes.
+        Shop sample = new Shop(lab, Size.TINY.rows());
+        Times idle = new Times();
+        penstock(lab, sample, sample.penstock(""), new Times());
+        penstock(lab, sample, sample.penstock(""), idle);
+
         Shop shop = new Shop(lab, lab.size().rows());
         Times penstock = new Times();
+        Times parsing = new Times();
         Times limit = new Times();
         Times pgloader = new Times();
         Times debezium = new Times();
         for (int round = 0; round < lab.rounds(); round++) {
-            penstock(lab, shop, penstock);
+            penstock(lab, shop, shop.penstock(""), penstock);
+            penstock(lab, shop, shop.parsingPenstock(), parsing);
             peer(
                     lab,
                     shop,
@@ -35,9 +44,12 @@ public final class FirstLoad implements Work {
             peer(lab, shop, target -> debezium(lab, shop, target, debezium));
         }
         report.time("Penstock, audited and published", penstock);
+        report.time("the same with every value parsed", parsing);
+        report.time("the same command on 2,000 rows", idle);
         report.time("the limit: binary COPY, indexes, checks by hand", limit);
         report.time("Debezium, unchecked", debezium);
         report.atMost("Penstock against the limit", penstock.median() / limit.median(), 1.25);
+        report.atMost("with every value parsed", parsing.median() / limit.median(), 2);
         report.atLeast("times faster than Debezium", debezium.median() / penstock.median(), 3);
         if (Pgloader.isInstalled()) {
             report.time("pgloader, unchecked", pgloader);
@@ -47,8 +59,7 @@ public final class FirstLoad implements Work {
         }
     }
 
-    private static void penstock(Lab lab, Shop shop, Times times) {
-        Penstock penstock = shop.penstock("");
+    private static void penstock(Lab lab, Shop shop, Penstock penstock, Times times) {
         lab.settle();
         times.take(penstock::run);
         shop.requireCopyIn(penstock.warehouse(), "bench");

@@ -40,17 +40,19 @@ public final class HundredSnapshots implements Work {
                       - {name: accounts, from: 'accounts_{date}.csv', key: [id], history: true, columns: {id: bigint, balance: 'decimal(12,2)'}}
                 """);
         Db byHand = lab.newDatabase();
-        byHand.execute("create table snapshots (as_of date, id bigint, name text, balance numeric(12,2))");
+        byHand.execute("create unlogged table snapshots (as_of date, id bigint, name text, balance numeric(12,2))");
         Times times = new Times();
-        for (int day = 0; day < days; day++) {
-            LocalDate date = LocalDate.of(2025, 1, 1).plusDays(day);
-            String rows =
-                    "select i as id, 'Account ' || i as name, (i %% 1000 + (i %% 100 + %d) / 100)::numeric(12,2) as balance from generate_series(1, %d) i"
-                            .formatted(day, lab.size().rows() / 2);
-            byHand.execute("insert into snapshots select '" + date + "', * from (" + rows + ") q");
-            save(byHand, rows, folder.resolve("accounts_" + date + ".csv"));
-            lab.settle();
-            times.take(penstock::run);
+        deliver(lab, 0, byHand, folder);
+        times.take(penstock::run);
+        try (Penstock.Services services = penstock.up()) {
+            for (int day = 1; day < days; day++) {
+                String shown = "select 1 from bench.accounts_snapshots where snapshot_date = '"
+                        + deliver(lab, day, byHand, folder) + "'";
+                times.take(() -> {
+                    services.askForLoad();
+                    penstock.warehouse().await(shown);
+                });
+            }
         }
         byHand.execute("vacuum analyze");
         Times windows = new Times();
@@ -66,6 +68,20 @@ public final class HundredSnapshots implements Work {
         report.time("window functions over all snapshots", windows);
         report.atMost("the last against the 2nd", late.median() / early.median(), 1.2);
         report.atLeast("times faster than window functions", windows.median() / late.median(), 20);
+    }
+
+    /** Gives both contenders a day's snapshot, and returns its date. */
+    private static LocalDate deliver(Lab lab, int day, Db byHand, Path folder) {
+        LocalDate date = LocalDate.of(2025, 1, 1).plusDays(day);
+        String rows =
+                "select i as id, 'Account ' || i as name, (i %% 1000 + (i %% 100 + %d) / 100)::numeric(12,2) as balance from generate_series(1, %d) i"
+                        .formatted(day, lab.size().rows() / 2);
+        save(
+                byHand,
+                "insert into snapshots select '" + date + "', * from (" + rows + ") q returning id, name, balance",
+                folder.resolve("accounts_" + date + ".csv"));
+        lab.settle();
+        return date;
     }
 
     /** Dated an hour back, so that it does not look as if it were still being written. */

@@ -6,16 +6,27 @@ import dev.penstock.bench.lab.Times;
 
 /** One changed table among 500, and among 5. */
 public final class ManyTables implements Work {
+    private record Measured(Times command, Times services) {}
+
     @Override
     public void measure(Lab lab, Report report) {
-        int warmUps = lab.size().pick(20, 0);
-        int runs = warmUps + 3 * lab.rounds();
-        Times few = SmallTables.timeRuns(lab, 5, runs, false).between(warmUps, runs);
-        Times many =
-                SmallTables.timeRuns(lab, lab.size().pick(500, 10), runs, false).between(warmUps, runs);
+        Measured few = measure(lab, 5);
+        Measured many = measure(lab, lab.size().pick(500, 10));
+        compare(report, "`run`", few.command(), many.command());
+        compare(report, "services", few.services(), many.services());
+    }
 
-        report.time("5 tables", few);
-        report.time("500 tables", many);
+    private static Measured measure(Lab lab, int count) {
+        SmallTables tables = new SmallTables(lab, count);
+        int warmUps = lab.size().pick(30, 0);
+        int runs = warmUps + 3 * lab.rounds();
+        return new Measured(
+                tables.byCommand(lab.rounds()), tables.byServices(runs).between(warmUps, runs));
+    }
+
+    private static void compare(Report report, String how, Times few, Times many) {
+        report.time(how + ", 5 tables", few);
+        report.time(how + ", 500 tables", many);
         report.atMost("500 against 5", many.median() / few.median(), 2);
     }
 }

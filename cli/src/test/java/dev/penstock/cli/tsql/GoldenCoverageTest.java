@@ -32,7 +32,7 @@ class GoldenCoverageTest {
             modules = Stream.concat(top, libs)
                     .filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
                     .filter(folder -> !folder.getFileName().toString().startsWith("testkit"))
-                    .filter(folder -> !folder.endsWith("torture"))
+                    .filter(folder -> !folder.endsWith("torture") && !folder.endsWith("bench"))
                     .sorted()
                     .toList();
         }

@@ -1,6 +1,8 @@
 package dev.penstock.ledger;
 
 import dev.penstock.warehouse.jdbc.Session;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** The row that says who may write as one step of one pipeline. */
 interface Fence {
@@ -11,4 +13,9 @@ interface Fence {
     boolean touch(Session session, long token);
 
     void release(Session session, long token);
+
+    /** If the holder may write on more sessions than its own: what each of their transactions begins with. */
+    default Optional<Consumer<Session>> forHelpers() {
+        return Optional.empty();
+    }
 }

@@ -87,9 +87,27 @@ public final class Lease implements AutoCloseable {
      * is long it should only insert into the ledger, or on Fabric any other pipeline's update would undo it.
      */
     public <T> T writeAndGet(Function<Records, T> writer) {
-        return session.inTransaction(() -> {
-            T result = writer.apply(records());
-            if (!ledger.fence(step).touch(session, token)) {
+        return fenced(session, writer);
+    }
+
+    public boolean takesHelpers() {
+        return ledger.fence(step).forHelpers().isPresent();
+    }
+
+    /** As {@link #writeAndGet}, on a session of its own, so that several threads can write at once. */
+    public <T> T writeAsHelper(Function<Records, T> writer) {
+        try (Session helper = ledger.open()) {
+            return fenced(helper, records -> {
+                ledger.fence(step).forHelpers().orElseThrow().accept(helper);
+                return writer.apply(records);
+            });
+        }
+    }
+
+    private <T> T fenced(Session writing, Function<Records, T> writer) {
+        return writing.inTransaction(() -> {
+            T result = writer.apply(ledger.on(writing));
+            if (!ledger.fence(step).touch(writing, token)) {
                 throw new TransientException(
                         ledger.pipeline(),
                         "another process took over the " + step.word(),

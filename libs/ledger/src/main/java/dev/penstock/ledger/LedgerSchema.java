@@ -204,6 +204,7 @@ final class LedgerSchema {
             tables.index(session, table, List.of("pipeline", columns.get(1).name()), Optional.empty());
         });
         tables.index(session, new TableName("dq", "publish_log"), List.of("pipeline", "ordinal"), Optional.empty());
+        tables.index(session, new TableName("dq", "request"), List.of("pipeline", "served_at"), Optional.empty());
         tables.create(session, FORMAT_TABLE, List.of(number("version")));
         session.execute("insert into dq.format (version) values (?)", LedgerFormat.CURRENT.number());
     }

@@ -2,7 +2,10 @@ package dev.penstock.ledger;
 
 import dev.penstock.contracts.Step;
 import dev.penstock.warehouse.dialect.Locks;
+import dev.penstock.warehouse.dialect.SharedLocks;
 import dev.penstock.warehouse.jdbc.Session;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A row of {@code dq.fence}, behind a session lock that a dead holder loses at once. */
 record LockedFence(Locks locks, String pipeline, Step step) implements Fence {
@@ -40,6 +43,13 @@ record LockedFence(Locks locks, String pipeline, Step step) implements Fence {
     @Override
     public void release(Session session, long token) {
         locks.unlock(session, lockName());
+    }
+
+    @Override
+    public Optional<Consumer<Session>> forHelpers() {
+        return locks instanceof SharedLocks shared
+                ? Optional.of(session -> shared.join(session, lockName()))
+                : Optional.empty();
     }
 
     private String lockName() {

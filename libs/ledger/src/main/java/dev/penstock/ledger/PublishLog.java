@@ -1,6 +1,9 @@
 package dev.penstock.ledger;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +48,21 @@ public record PublishLog(Records records) {
 
     /** The runs that are still kept, have been published, and have not been rolled back since. */
     public Set<Long> goodRuns() {
-        return Set.copyOf(records.list("""
-                select r.run_id from dq.run r
-                where r.state <> 'expired' and r.pipeline = ? and exists (
-                    select 1 from dq.publish_log l
-                    where l.pipeline = r.pipeline and l.run_id = r.run_id and not exists (
-                        select 1 from dq.publish_log later
-                        where later.pipeline = l.pipeline and later.ordinal > l.ordinal and later.run_id < l.run_id))""", row -> row.number(1)));
+        // Only a decision moves the gate back, so neither query reads more as the log grows.
+        List<Position> decided = positions("select d.run_id from dq.decision d where d.pipeline = ?");
+        return positions("select r.run_id from dq.run r where r.state <> 'expired' and r.pipeline = ?").stream()
+                .filter(own ->
+                        decided.stream().noneMatch(other -> other.ordinal() > own.ordinal() && other.run() < own.run()))
+                .map(Position::run)
+                .collect(toSet());
+    }
+
+    private record Position(long run, long ordinal) {}
+
+    private List<Position> positions(String runs) {
+        return records.list(
+                "select run_id, ordinal from dq.publish_log where run_id in (" + runs + ") and pipeline = ?",
+                row -> new Position(row.number(1), row.number(2)),
+                records.pipeline());
     }
 }

@@ -1,11 +1,38 @@
 package dev.penstock.ledger;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.penstock.contracts.Step;
+import dev.penstock.error.PenstockException;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestWarehouse;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class PostgresLedgerTest extends LedgerContract {
     @Override
     TestWarehouse createDatabase() {
         return new TestDatabase();
+    }
+
+    @Test
+    void aTakeoverEndsTheHoldersHelpersToo() {
+        Lease.Timing neverBeats = new Lease.Timing(Duration.ofMillis(50), Duration.ofHours(1), Duration.ofMillis(300));
+        try (Lease frozen = Lease.acquire(ledger, Step.LOAD, Progress.SILENT, neverBeats)) {
+            database.execute("create table filled (n int)");
+            assertThatThrownBy(() -> frozen.writeAsHelper(records -> {
+                        records.session().execute("insert into filled values (1)");
+                        try (Lease successor = Lease.acquire(ledger, Step.LOAD, Progress.SILENT, neverBeats)) {
+                            successor.write(
+                                    next -> next.session()
+                                            .execute(
+                                                    "set local lock_timeout = '30s'; lock table filled; insert into filled values (2)"));
+                        }
+                        return records;
+                    }))
+                    .isInstanceOf(PenstockException.class);
+        }
+        assertThat(database.rows("select n from filled")).containsExactly("2");
     }
 }

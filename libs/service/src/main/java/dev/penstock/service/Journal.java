@@ -28,7 +28,7 @@ final class Journal implements Progress {
     private final Clock clock;
     private final Observer observer;
     private volatile @Nullable Begun begun;
-    private volatile Runnable onAlteration = () -> {};
+    private volatile Runnable onNews = () -> {};
 
     Journal(String pipeline, Step step, DatabaseSpec warehouse, Clock clock, Observer observer) {
         this.pipeline = pipeline;
@@ -58,15 +58,20 @@ final class Journal implements Progress {
     @Override
     public void finished(String outcome) {
         end(outcome, null);
+        if (step == Step.LOAD) {
+            // The audit need not wait while the loader tidies up.
+            onNews.run();
+        }
     }
 
     @Override
     public void alteredTables() {
-        onAlteration.run();
+        onNews.run();
     }
 
-    void whenTablesAreAltered(Runnable action) {
-        onAlteration = action;
+    /** For an event in the outbox that should not wait for the end of the turn. */
+    void whenThereIsNews(Runnable action) {
+        onNews = action;
     }
 
     void failed(PenstockException fault) {

@@ -78,7 +78,7 @@ final class Worker {
 
     /** @param predecessor it finishes its turn first, and leaves its events to this one */
     void start(Optional<Worker> predecessor) {
-        journal.whenTablesAreAltered(() -> relay(EnumSet.of(step)));
+        journal.whenThereIsNews(() -> relay(EnumSet.of(step)));
         inbox.askForSweep();
         Thread thread = new Thread(() -> run(predecessor), pipeline.name());
         thread.setDaemon(true);

@@ -125,7 +125,7 @@ public final class TestDatabase implements TestWarehouse {
         }
     }
 
-    private static Connection connect(DatabaseSpec spec) {
+    static Connection connect(DatabaseSpec spec) {
         try {
             Connection connection = DriverManager.getConnection(
                     spec.url().reveal(),

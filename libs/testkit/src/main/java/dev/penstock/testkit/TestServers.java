@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.embedded.EmbeddedKafka;
 import dev.penstock.embedded.EmbeddedPostgres;
 import dev.penstock.embedded.Folders;
+import dev.penstock.error.Pause;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.Secret;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -43,8 +47,25 @@ public final class TestServers {
             postgres = EmbeddedPostgres.open(
                     scratchFolder(), System.getenv(), "fsync=off", "max_replication_slots=50", "max_connections=200");
             STOPS.push(postgres::close);
+            cheapenLogins(postgres.database("postgres"));
         }
         return postgres.database(database);
+    }
+
+    /** The tests log in many thousands of times, and SCRAM is slow on purpose. */
+    private static void cheapenLogins(DatabaseSpec spec) {
+        try (Connection admin = TestDatabase.connect(spec)) {
+            Path rules = Path.of(TestDatabase.rows(admin, "show hba_file").get(0));
+            Files.writeString(rules, Files.readString(rules).replace("scram-sha-256", "md5"));
+            TestDatabase.execute(
+                    admin,
+                    "set password_encryption = md5; alter role current_user password '"
+                            + requireNonNull(spec.password()).reveal() + "'; select pg_reload_conf()");
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        // The server takes a moment to read its new rules.
+        Pause.of(Duration.ofMillis(200));
     }
 
     /** The broker that PENSTOCK_TEST_KAFKA names, else an embedded one. */

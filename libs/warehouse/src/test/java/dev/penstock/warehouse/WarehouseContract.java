@@ -206,6 +206,21 @@ public abstract class WarehouseContract {
     }
 
     @Test
+    void compareByKeyWritesOnlyTheRowsThatCameWentOrChanged() {
+        VersionedTable table = prepare("item", ITEM, KEY);
+        compare(table, 1, row("1", "same"), row("2", "gone"), row("3", "a"), row("4", null), row("5", null));
+        String next =
+                "select 1 as id, 'same' as label union all select 3, 'a ' union all select 4, '' union all select 5, null union all select 6, 'new'";
+
+        TableWriter.Written written =
+                session.inTransaction(() -> new TableWriter(session, table, 2, 1).compareByKey(next));
+
+        assertThat(written).isEqualTo(new TableWriter.Written(3, 3));
+        assertThat(database.rows(table.rowsAt(2)))
+                .containsExactlyInAnyOrder("1|same", "3|a ", "4|", "5|<null>", "6|new");
+    }
+
+    @Test
     void compareCountsDuplicates() {
         VersionedTable table = prepare("item", ITEM, List.of());
 

@@ -38,7 +38,13 @@ final class FileSnapshots implements Snapshots {
         Scratch.use(draft, scratch -> {
             Scratch.Staged snapshot = scratch.stage(table.table().columns(), rows);
             if (history.put(scratch, canonical(date), snapshot)) {
-                newest.become("select * from " + snapshot.name());
+                String all = "select * from " + snapshot.name();
+                // Under this recipe, every row of the table has passed the same guard on its key.
+                if (isStale()) {
+                    newest.become(all);
+                } else {
+                    newest.becomeByKey(all);
+                }
             }
             progress.report(table.name() + ": snapshot of " + date + ", " + Progress.count(snapshot.rows(), "row"));
         });
@@ -60,11 +66,15 @@ final class FileSnapshots implements Snapshots {
         return Sql.canonical(date.toString(), history.dateType());
     }
 
-    /** Applies changed settings, which the source may have had no snapshot to hand over for. */
-    void finish() {
-        boolean stale = draft.find(table.name())
+    private boolean isStale() {
+        return draft.find(table.name())
                 .filter(loaded -> loaded.recipe().equals(newest.definition().recipe()))
                 .isEmpty();
+    }
+
+    /** Applies changed settings, which the source may have had no snapshot to hand over for. */
+    void finish() {
+        boolean stale = isStale();
         if (stale || !history.hasTodaysSettings()) {
             Scratch.commit(draft, scratch -> {
                 history.applySettings();

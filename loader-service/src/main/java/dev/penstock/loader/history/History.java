@@ -130,7 +130,7 @@ final class History {
         return target.shape().column(VALID_FROM).type();
     }
 
-    private List<Column> tracked() {
+    List<Column> tracked() {
         return values.stream().filter(column -> table.tracks(column.name())).toList();
     }
 
@@ -139,14 +139,19 @@ final class History {
                 && Recipe.of(history).settings().equals(settings);
     }
 
-    /** An item for FROM: the snapshot's rows with the history's types, and their {@code hashdiff}. */
-    String hashed(Scratch.Staged snapshot) {
+    /** An item for FROM: the snapshot's rows with the history's types. */
+    String typed(Scratch.Staged snapshot) {
         Map<String, ColumnType> types = snapshot.columns().stream().collect(toMap(Column::name, Column::type));
         String typed = sql.each(
                 values,
                 column -> sql.converted(
                         sql.of("g", column.name()), requireNonNull(types.get(column.name())), column.type()));
-        return "(" + withHashdiff("select " + typed + " from " + snapshot.name() + " g") + ")";
+        return "(select " + typed + " from " + snapshot.name() + " g)";
+    }
+
+    /** An item for FROM: rows that have the history's types, with their {@code hashdiff}. */
+    String hashed(Scratch.Staged rows) {
+        return "(" + withHashdiff("select * from " + rows.name()) + ")";
     }
 
     private String withHashdiff(String query) {

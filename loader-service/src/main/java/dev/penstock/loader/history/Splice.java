@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Makes a history say what one snapshot says, from the snapshot's date to the next one's, and leaves the rest as it is.
@@ -51,11 +52,18 @@ final class Splice {
 
     /** @param only present if the snapshot is partial: a key that it lacks has gone only if it is among these */
     void apply(Staged snapshot, Optional<Staged> only) {
-        String given = history.hashed(snapshot);
-        Staged fresh = scratch.stage(
+        String given = history.typed(snapshot);
+        // A hash costs several times what a comparison does, so only rows that are not plainly the same get one.
+        Staged unlike = scratch.stage(
+                history.values(),
+                "select s.* from %s s where not %s"
+                        .formatted(given, Sql.exists(target.openRows(), "h", covering() + " and " + isIdentical())));
+        Staged fresh = lookingUp(() -> scratch.stage(
                 Sql.joined(history.values(), List.of(new Column(HASHDIFF, CanonicalHashes.HASH))),
                 "select s.* from %s s where not %s"
-                        .formatted(given, Sql.exists(target.openRows(), "h", covering() + " and " + saysTheSame())));
+                        .formatted(
+                                history.hashed(unlike),
+                                Sql.exists(target.openRows(), "h", covering() + " and " + saysTheSame()))));
         Staged touched = scratch.stage(
                 key,
                 "select %s from %s s union all select %s from %s h where %s%s and not %s"
@@ -73,16 +81,20 @@ final class Splice {
             return;
         }
         List<Column> columns = target.shape().visibleColumns();
-        Staged old = scratch.stage(
+        Staged old = lookingUp(() -> scratch.stage(
                 columns,
                 "select h.* from %s h where %s and %s"
-                        .formatted(target.openRows(), adjoining(), hasKeyIn(touched.name(), "k")));
+                        .formatted(target.openRows(), adjoining(), hasKeyIn(touched.name(), "k"))));
         target.replace(
                 scratch,
                 old,
                 scratch.stage(columns, rewritten(old, fresh)),
                 Map.of(),
                 period.isNewest() ? Optional.of(target.raw(VALID_TO) + " is null") : Optional.empty());
+    }
+
+    private Staged lookingUp(Supplier<Staged> staging) {
+        return sql.dialect().lookingUp(scratch.session(), staging);
     }
 
     private String hasKeyIn(String rows, String alias) {
@@ -104,9 +116,20 @@ final class Splice {
                         + (period.next().isPresent() ? " and h.validfrom <= " + next : "");
     }
 
+    /** Implies {@link #saysTheSame}. */
+    private String isIdentical() {
+        List<Column> compared = period.isNewest() ? history.tracked() : Sql.joined(history.tracked(), ignored());
+        return sql.equal("s", "h", key)
+                + (compared.isEmpty() ? "" : " and " + sql.dialect().identical("s", "h", compared));
+    }
+
+    private List<Column> ignored() {
+        return Sql.columns(target.shape(), history.table().ignored());
+    }
+
     /** A version has the ignored values of its first snapshot, so a correction of that one counts in those too. */
     private String saysTheSame() {
-        List<Column> ignored = Sql.columns(target.shape(), history.table().ignored());
+        List<Column> ignored = ignored();
         String same = sql.equal("s", "h", key) + " and s.hashdiff = h.hashdiff";
         return period.isNewest() || ignored.isEmpty()
                 ? same

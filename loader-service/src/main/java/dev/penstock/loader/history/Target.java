@@ -20,8 +20,6 @@ import java.util.function.Function;
 
 /** A derived table of the run that is being built. Its writes belong inside {@link RunDraft#commit}. */
 record Target(RunDraft draft, RunDraft.Definition definition) {
-    /** Below this many rows, a poor plan costs less than gathering statistics. */
-    private static final int WORTH_ANALYZING = 1000;
 
     /** Makes room for the table in the warehouse, so call it outside a transaction. */
     static Target prepare(RunDraft draft, String name, List<Column> columns, List<String> key, Recipe recipe) {
@@ -71,6 +69,11 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
 
     void become(String query) {
         write(writer -> writer.compare(query));
+    }
+
+    /** As {@link #become(String)}, and sooner, where the key tells apart both the table's rows and the query's. */
+    void becomeByKey(String query) {
+        write(writer -> writer.compareByKey(query));
     }
 
     void become(Rows rows) {
@@ -123,8 +126,12 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
                 String matches = key.stream()
                         .map(column -> dialect().equal(raw(column.name()), sql.of("s", column.name()), column.type()))
                         .collect(joining(" and "));
-                closed = close(among.map(condition -> condition + " and ").orElse("")
-                        + Sql.exists(stale.name(), "s", matches));
+                closed = dialect()
+                        .lookingUp(
+                                session(),
+                                () -> close(among.map(condition -> condition + " and ")
+                                                .orElse("")
+                                        + Sql.exists(stale.name(), "s", matches)));
             }
             List<String> names = shape().columnNames();
             long opened = session()
@@ -141,10 +148,7 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
                                     draft.id(),
                                     wanted.name(),
                                     Sql.exists(old.name(), "o", same)));
-            if (opened + closed >= WORTH_ANALYZING) {
-                dialect().tables().analyze(session(), table().sqlName());
-            }
-            return new TableWriter.Written(opened, closed);
+            return writer.analyzedAfter(new TableWriter.Written(opened, closed));
         });
     }
 

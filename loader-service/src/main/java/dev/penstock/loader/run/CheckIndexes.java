@@ -1,6 +1,8 @@
 package dev.penstock.loader.run;
 
+import dev.penstock.error.SideBySide;
 import dev.penstock.ledger.Lease;
+import dev.penstock.ledger.Records;
 import dev.penstock.ledger.manifest.LookUp;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.warehouse.versioned.RawSchema;
@@ -13,19 +15,26 @@ import java.util.stream.Collectors;
 
 /** Indexes each {@link LookUp}, so that an audit of a few changed rows need not scan their tables. */
 public record CheckIndexes(Lease lease, RawSchema raw) {
+    private static final int SIDE_BY_SIDE = 4;
+
     /** Creates those that {@code next} needs and {@code previous} did not. */
     public void add(Manifest previous, Manifest next) {
         Set<LookUp> missing = needed(next);
         missing.removeAll(needed(previous));
-        for (LookUp lookUp : missing) {
-            Shape table = lookUp.table();
-            List<String> stored = lookUp.columns().stream()
-                    .map(column -> table.column(column).storedAs())
-                    .toList();
-            lease.write(records -> raw.dialect()
-                    .tables()
-                    .index(records.session(), raw.table(table).name(), stored, Optional.empty()));
+        if (lease.takesHelpers()) {
+            SideBySide.map(missing, SIDE_BY_SIDE, lookUp -> lease.writeAsHelper(records -> index(records, lookUp)));
+        } else {
+            missing.forEach(lookUp -> lease.write(records -> index(records, lookUp)));
         }
+    }
+
+    private LookUp index(Records records, LookUp lookUp) {
+        Shape table = lookUp.table();
+        List<String> stored = lookUp.columns().stream()
+                .map(column -> table.column(column).storedAs())
+                .toList();
+        raw.dialect().tables().index(records.session(), raw.table(table).name(), stored, Optional.empty());
+        return lookUp;
     }
 
     private static Set<LookUp> needed(Manifest manifest) {

@@ -4,14 +4,11 @@ import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
-import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.warehouse.versioned.RawSchema;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Deletes what only expired runs needed. The publisher has marked them, so no reader can be shown one again. */
@@ -38,7 +35,8 @@ public record Purge(Lease lease, RawSchema raw) {
             keptBefore = run.id();
             inStretch = false;
         }
-        dropUnneeded(retired);
+        // A table that has left the pipeline file stays for as long as a run that holds it does.
+        new UnheldTables(lease, raw).drop(retired, Manifest::tableNames);
         newest.inPlace().ifPresent(storage -> new RunClones(lease, raw).dropUnneeded());
     }
 
@@ -47,21 +45,5 @@ public record Purge(Lease lease, RawSchema raw) {
         lease.write(records ->
                 tables.forEach(table -> raw.deleteVersionsBetween(records.session(), table, keptBefore, keptAfter)));
         lease.write(records -> records.runs().deleteBetween(keptBefore, keptAfter));
-    }
-
-    /** A table that has left the pipeline file stays for as long as a run that holds it does. */
-    private void dropUnneeded(List<String> retired) {
-        Set<String> unneeded = new HashSet<>(retired);
-        Runs runs = lease.records().runs();
-        for (Run run : retired.isEmpty() ? List.<Run>of() : runs.all()) {
-            runs.manifest(run.id()).tableNames().forEach(unneeded::remove);
-            if (unneeded.isEmpty()) {
-                return;
-            }
-        }
-        unneeded.forEach(table -> lease.alter(records -> {
-            raw.drop(records.session(), table);
-            return table;
-        }));
     }
 }

@@ -1,8 +1,6 @@
 package dev.penstock.loader.run;
 
 import dev.penstock.ledger.Lease;
-import dev.penstock.ledger.Run;
-import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.ledger.manifest.Storage;
@@ -13,7 +11,6 @@ import dev.penstock.warehouse.jdbc.Session;
 import dev.penstock.warehouse.versioned.RawSchema;
 import dev.penstock.warehouse.versioned.VersionedTable;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -46,17 +43,13 @@ record RunClones(Lease lease, RawSchema raw) {
 
     /** Drops those of expired runs, and those that an interrupted load left. */
     void dropUnneeded() {
-        Set<String> unneeded = present();
-        Runs runs = lease.records().runs();
-        for (Run run : unneeded.isEmpty() ? List.<Run>of() : runs.all()) {
-            runs.manifest(run.id())
-                    .inPlace()
-                    .ifPresent(storage -> storage.clones().values().forEach(clone -> unneeded.remove(clone.name())));
-        }
-        unneeded.forEach(clone -> lease.alter(records -> {
-            raw.drop(records.session(), clone);
-            return clone;
-        }));
+        new UnheldTables(lease, raw)
+                .drop(
+                        present(),
+                        run -> run.inPlace().stream()
+                                .flatMap(storage -> storage.clones().values().stream())
+                                .map(TableName::name)
+                                .toList());
     }
 
     private Set<String> present() {

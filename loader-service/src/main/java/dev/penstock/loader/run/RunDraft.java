@@ -190,9 +190,28 @@ public final class RunDraft {
         unsaved = true;
     }
 
+    /** Whether {@link #asHelper} may fill the table. */
+    boolean takesHelpers(Definition definition) {
+        return lease.takesHelpers()
+                && find(definition.shape().name()).isEmpty()
+                && !writer(definition).hasOpenRows();
+    }
+
+    /**
+     * Commits rows from another thread, ahead of the position. That is safe only for a table that no manifest has yet:
+     * no run shows its rows, and should the load fail, the next one compares them with the source.
+     */
+    TableWriter.Written asHelper(Definition definition, Function<TableWriter, TableWriter.Written> rows) {
+        return lease.writeAsHelper(records -> rows.apply(writer(definition, records)));
+    }
+
     private TableWriter writer(Definition definition) {
+        return writer(definition, records());
+    }
+
+    private TableWriter writer(Definition definition, Records records) {
         Shape shape = definition.respelled() ? Respelling.addedTo(definition.shape()) : definition.shape();
-        return new TableWriter(records().session(), raw.table(shape), id, lease.token());
+        return new TableWriter(records.session(), raw.table(shape), id, lease.token());
     }
 
     private void note(

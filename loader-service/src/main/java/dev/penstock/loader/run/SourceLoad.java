@@ -49,13 +49,13 @@ public final class SourceLoad implements Landing {
     /**
      * @param planned the source's tables as the load's plan was checked against them
      * @param atCut called once the warehouse has reached the cut, while that is still open
+     * @return the position that it has committed, for {@link #release}
      */
-    public void run(List<SourceTable> planned, Set<String> reload, Consumer<Cut> atCut) {
+    public String run(List<SourceTable> planned, Set<String> reload, Consumer<Cut> atCut) {
         String name = source.spec().name();
         Optional<Positions.Position> stored = draft.records().positions().of(name);
         Instant readAt = draft.records().now();
         Instant lastWhole = stored.map(Positions.Position::readAt).orElse(readAt);
-        String position;
         try (Cut cut = source.open(stored.map(Positions.Position::text), planned)) {
             Map<String, String> reread = new HashMap<>();
             for (SourceTable table : planned) {
@@ -72,10 +72,10 @@ public final class SourceLoad implements Landing {
                 commit(step.get(), lastWhole);
                 readAt = draft.records().now();
             }
-            position = commit(() -> cut.read(reread, this), readAt);
+            String position = commit(() -> cut.read(reread, this), readAt);
             atCut.accept(cut);
+            return position;
         }
-        release(source, position);
     }
 
     private String commit(Cut.Step step, Instant readAt) {
@@ -130,6 +130,16 @@ public final class SourceLoad implements Landing {
     @Override
     public void compare(SourceTable table, String reason, Rows rows) {
         loadOf(table).compare(reason, rows);
+    }
+
+    @Override
+    public boolean takesRanges(SourceTable table) {
+        return loadOf(table).takesRanges();
+    }
+
+    @Override
+    public void fill(SourceTable table, String reason, List<Range> ranges) {
+        loadOf(table).fill(reason, ranges);
     }
 
     @Override

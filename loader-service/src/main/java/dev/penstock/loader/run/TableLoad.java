@@ -1,5 +1,8 @@
 package dev.penstock.loader.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.error.SideBySide;
 import dev.penstock.ledger.Progress;
 import dev.penstock.loader.source.Cut;
 import dev.penstock.loader.source.Landing;
@@ -15,6 +18,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Lands one source table's rows in the run. */
 final class TableLoad {
@@ -42,15 +46,51 @@ final class TableLoad {
                 new RunDraft.Definition(shape, table.identity(), table.foreignKeys(), recipe, spelling.isPresent());
     }
 
-    void compare(String reason, Rows rows) {
+    /** Rows on their way in, with the short cut that spares parsing them, if there is one. */
+    private record Arriving(CountedRows rows, Optional<ShortCut> shortCut) {
+        TableWriter.Written compare(TableWriter writer) {
+            return shortCut.map(writer::compareUnparsed).orElseGet(() -> writer.compare(rows));
+        }
+
+        TableWriter.Written append(TableWriter writer) {
+            return shortCut.map(writer::appendUnparsed).orElseGet(() -> writer.append(rows));
+        }
+    }
+
+    private Arriving arriving(Rows rows) {
         Rows stored = stored(rows);
         CountedRows counted = counted(values.ofTable(stored));
-        Optional<ShortCut> shortCut = stored.shortCutTo(draft.raw().dialect(), counted::countOne);
-        draft.write(
-                definition,
-                reason,
-                writer -> shortCut.map(writer::compareUnparsed).orElseGet(() -> writer.compare(counted)));
-        reportWhole(counted.count(), reason);
+        return new Arriving(counted, stored.shortCutTo(draft.raw().dialect(), counted::countOne));
+    }
+
+    void compare(String reason, Rows rows) {
+        Arriving arriving = arriving(rows);
+        draft.write(definition, reason, arriving::compare);
+        reportWhole(arriving.rows().count(), reason);
+    }
+
+    boolean takesRanges() {
+        return draft.takesHelpers(definition);
+    }
+
+    void fill(String reason, List<Landing.Range> ranges) {
+        progress.report(table.name() + ": reading it in " + ranges.size() + " ranges at once");
+        draft.asHelper(definition, writer -> {
+            // Now, this saves two scans of the table.
+            writer.indexVersions();
+            return TableWriter.Written.NOTHING;
+        });
+        long rows = SideBySide.map(ranges, ranges.size(), this::appendAsHelper).stream()
+                .mapToLong(TableWriter.Written::opened)
+                .sum();
+        draft.write(definition, reason, writer -> writer.filled(rows));
+        reportWhole(rows, reason);
+    }
+
+    private TableWriter.Written appendAsHelper(Landing.Range range) {
+        AtomicReference<TableWriter.Written> written = new AtomicReference<>();
+        range.read(rows -> written.set(draft.asHelper(definition, arriving(rows)::append)));
+        return requireNonNull(written.get());
     }
 
     Landing.Parts inParts(String reason) {

@@ -1,7 +1,9 @@
 package dev.penstock.loader.source;
 
 import dev.penstock.warehouse.Rows;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The ways into the warehouse. Rows hold the values of a table's {@link SourceTable#fields()}, in order. */
 public interface Landing {
@@ -15,6 +17,22 @@ public interface Landing {
 
     /** These are all the table's rows. */
     void compare(SourceTable table, String reason, Rows rows);
+
+    /** Some of a table's rows, which can be read on any thread. */
+    @FunctionalInterface
+    interface Range {
+        void read(Consumer<Rows> reader);
+    }
+
+    /** Whether the table can be given to {@link #fill}: it has no rows yet, and the warehouse takes several writers. */
+    default boolean takesRanges(SourceTable table) {
+        return false;
+    }
+
+    /** These ranges together are all the table's rows, and are read side by side. */
+    default void fill(SourceTable table, String reason, List<Range> ranges) {
+        throw new UnsupportedOperationException("This landing takes no ranges");
+    }
 
     /** A compare whose rows come in parts. Each call may have its own transaction, in this process or a later one. */
     interface Parts {

@@ -20,7 +20,7 @@ public enum Sabotage {
     /** A writer that has been replaced can still commit. */
     FENCE(new Edit(
             "libs/ledger/src/main/java/dev/penstock/ledger/Lease.java",
-            "!ledger.fence(step).touch(session, token)",
+            "!ledger.fence(step).touch(writing, token)",
             "false")),
 
     /** The publisher takes an event's word that a run has passed. */

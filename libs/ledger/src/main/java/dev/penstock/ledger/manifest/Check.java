@@ -52,11 +52,6 @@ public record Check(
         return new Check(name, table, rule, where, tolerate, severity, timeoutMillis, totals);
     }
 
-    /** Differs after any edit of the check. */
-    public String fingerprint() {
-        return digestOf(withSourceTotals(null));
-    }
-
     /** A digest of any part of a manifest, by its stored form. */
     public static String digestOf(Object part) {
         return Digest.of(ManifestJson.write(part));

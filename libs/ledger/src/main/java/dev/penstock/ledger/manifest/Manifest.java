@@ -1,6 +1,5 @@
 package dev.penstock.ledger.manifest;
 
-import dev.penstock.pipeline.Digest;
 import dev.penstock.warehouse.versioned.RowChanges;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +20,14 @@ public record Manifest(
         Storage storage,
         List<LoadedTable> copies) {
     public static final Manifest EMPTY = new Manifest(List.of(), List.of(), null);
+
+    private static final ParsedManifests PARSED = new ParsedManifests(2_000_000);
+
+    public Manifest {
+        tables = TablesByName.of(tables);
+        checks = List.copyOf(checks);
+        copies = List.copyOf(copies);
+    }
 
     /** @param table the derived table that could not be built */
     public record Failure(String table, String reason) {}
@@ -44,7 +51,7 @@ public record Manifest(
     }
 
     public Optional<LoadedTable> find(String table) {
-        return tables.stream().filter(loaded -> loaded.name().equals(table)).findFirst();
+        return TablesByName.of(tables).find(table);
     }
 
     /** The tables, then the copies. */
@@ -68,8 +75,10 @@ public record Manifest(
         return tables.stream().map(LoadedTable::changes).reduce(RowChanges.NONE, RowChanges::plus);
     }
 
+    /** Differs after any edit of a check. */
     public String checksHash() {
-        return Digest.of(checks.stream().map(Check::fingerprint).toList());
+        return Check.digestOf(
+                checks.stream().map(check -> check.withSourceTotals(null)).toList());
     }
 
     public Manifest withChecks(List<Check> edited) {
@@ -81,6 +90,6 @@ public record Manifest(
     }
 
     public static Manifest fromJson(String json) {
-        return ManifestJson.read(json);
+        return PARSED.get(json);
     }
 }

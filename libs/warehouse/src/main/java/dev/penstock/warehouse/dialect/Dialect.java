@@ -7,6 +7,7 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** What differs between warehouses. Loading, auditing and publishing never ask which one they are talking to. */
@@ -66,6 +67,16 @@ public interface Dialect {
 
     /** Until the open transaction ends, keeps a join from scanning a table again for each row of the other side. */
     void scanOnce(Session session);
+
+    /** Runs, in the open transaction, statements that look a change's rows up in large tables by an index. */
+    default <T> T lookingUp(Session session, Supplier<T> statements) {
+        return statements.get();
+    }
+
+    /** The same condition, spelled so that the planner expects nearly every row to meet it. */
+    default String nearlyAlways(String condition) {
+        return condition;
+    }
 
     /** Until the open transaction ends, cancels a statement that runs longer. */
     void limitTime(Session session, Duration limit);

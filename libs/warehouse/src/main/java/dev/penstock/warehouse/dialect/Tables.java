@@ -44,4 +44,9 @@ public interface Tables {
 
     /** Tells the planner that a table has changed greatly. */
     void analyze(Session session, String table);
+
+    /** The same, for a staging table that is joined by these columns alone. */
+    default void analyze(Session session, String table, List<String> columns) {
+        analyze(session, table);
+    }
 }

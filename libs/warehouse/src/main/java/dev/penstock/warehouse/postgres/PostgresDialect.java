@@ -16,6 +16,7 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -120,6 +121,21 @@ public final class PostgresDialect implements Dialect {
     @Override
     public void scanOnce(Session session) {
         session.execute("set local enable_nestloop = off");
+    }
+
+    /** Without a hash aggregate the keys are sorted, and look-ups in key order cost no more than reading pages in turn. */
+    @Override
+    public <T> T lookingUp(Session session, Supplier<T> statements) {
+        session.execute("set local enable_hashagg = off; set local random_page_cost = 1");
+        T result = statements.get();
+        session.execute("set local enable_hashagg to default; set local random_page_cost to default");
+        return result;
+    }
+
+    /** Of a comparison with a value that it cannot see, the planner expects a third; of this, 99.5%. */
+    @Override
+    public String nearlyAlways(String condition) {
+        return "case when " + condition + " then true end is not null";
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.penstock.warehouse.postgres;
 
 import dev.penstock.pipeline.Digest;
-import dev.penstock.warehouse.dialect.Locks;
+import dev.penstock.warehouse.dialect.SharedLocks;
 import dev.penstock.warehouse.jdbc.Session;
 
 /** Advisory locks. */
-final class PostgresLocks implements Locks {
+final class PostgresLocks implements SharedLocks {
     @Override
     public boolean tryLock(Session session, String name) {
         return session.one("select pg_catalog.pg_try_advisory_lock(?)", row -> row.flag(1), key(name));
@@ -17,17 +17,26 @@ final class PostgresLocks implements Locks {
     }
 
     @Override
+    public void join(Session session, String name) {
+        session.execute("select pg_catalog.pg_advisory_xact_lock_shared(?)", helpersKey(name));
+    }
+
+    @Override
     public void endHolder(Session session, String name) {
         session.execute("""
                 select pg_catalog.pg_terminate_backend(pid) from pg_catalog.pg_locks
-                where locktype = 'advisory' and granted and objsubid = 1 and (classid::bigint << 32) | objid::bigint = ?
-                  and database = (select oid from pg_catalog.pg_database where datname = current_database())""", key(name));
+                where locktype = 'advisory' and granted and objsubid = 1 and (classid::bigint << 32) | objid::bigint in (?, ?)
+                  and database = (select oid from pg_catalog.pg_database where datname = current_database())""", key(name), helpersKey(name));
     }
 
     /** Well below deadlock_timeout, so that in a deadlock with a reader it is this side that gives way. */
     @Override
     public void waitOnlyBriefly(Session session) {
         session.execute("set local lock_timeout = '50ms'");
+    }
+
+    private static long helpersKey(String name) {
+        return key(name + " helpers");
     }
 
     private static long key(String name) {

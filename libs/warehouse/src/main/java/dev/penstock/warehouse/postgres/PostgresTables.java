@@ -141,6 +141,11 @@ final class PostgresTables implements Tables {
         session.execute("analyze " + table);
     }
 
+    @Override
+    public void analyze(Session session, String table, List<String> columns) {
+        analyze(session, table + " (" + PostgresSql.quoteAll(columns) + ")");
+    }
+
     private static String definitions(List<Column> columns) {
         return columns.stream().map(PostgresTables::definition).collect(joining(", ", " (", ")"));
     }

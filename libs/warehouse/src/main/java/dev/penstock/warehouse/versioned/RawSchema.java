@@ -30,9 +30,11 @@ public record RawSchema(Dialect dialect, String name) {
         Shape shape = new Shape(
                 table, columns.stream().map(column -> store(column, present)).toList(), key);
         if (present.isEmpty()) {
-            List<Column> all = new ArrayList<>(shape.rawColumns());
+            // These two come first, so that a scan filters a row without taking the rest of it apart.
+            List<Column> all = new ArrayList<>();
             all.add(new Column(ADDED, ColumnType.BIGINT));
             all.add(new Column(REMOVED, ColumnType.BIGINT));
+            all.addAll(shape.rawColumns());
             tables.createSchemaIfMissing(session, name);
             tables.create(session, raw, all);
         } else {

@@ -16,8 +16,6 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Writes one run's rows into a versioned table, inside the caller's transaction. Rows that stay the same are left
@@ -31,12 +29,6 @@ public final class TableWriter {
     public static final String GONE = "t";
 
     static final String PARTS_PREFIX = VersionedTable.RESERVED_PREFIX + "_parts_";
-
-    private static final Column IS_GONE = new Column(VersionedTable.RESERVED_PREFIX + "_gone", ColumnType.BOOLEAN);
-    private static final Column HASH = new Column("row_hash", ColumnType.of(ColumnType.Kind.BINARY, 32));
-
-    /** Below this many rows, a poor plan costs less than gathering statistics. */
-    private static final int WORTH_ANALYZING = 1000;
 
     /** How many versions a write opened and closed. */
     public record Written(long opened, long closed) {
@@ -53,6 +45,10 @@ public final class TableWriter {
     private final long run;
     private final String stagingName;
     private final List<Column> columns;
+    private final RunWrites writes;
+
+    /** Known without counting once this writer has filled an empty table. */
+    private OptionalLong openRows = OptionalLong.empty();
 
     /** @param fence the writer's fencing number, which keeps its staging apart from a predecessor's */
     public TableWriter(Session session, VersionedTable table, long run, long fence) {
@@ -61,38 +57,51 @@ public final class TableWriter {
         this.dialect = table.dialect();
         this.run = run;
         this.stagingName = VersionedTable.RESERVED_PREFIX + "_staging_" + fence;
-        this.columns = table.shape().rawColumns();
+        this.writes = new RunWrites(session, table, run);
+        this.columns = writes.columns();
     }
 
     /** Makes the table equal to these rows, as a multiset: duplicates count. */
     public Written compare(Rows rows) {
-        return compare((target, targetColumns, tag) -> dialect.tables()
+        return compare(parsed(rows));
+    }
+
+    private Filler parsed(Rows rows) {
+        return (target, targetColumns, tag) -> dialect.tables()
                 .write(
                         session,
                         target,
                         targetColumns,
-                        tag.isPresent() ? rows.appending(Long.toString(tag.getAsLong())) : rows));
+                        tag.isPresent() ? rows.appending(Long.toString(tag.getAsLong())) : rows);
     }
 
     /** As {@link #compare(Rows)}. */
     public Written compareUnparsed(ShortCut rows) {
-        return compare((target, targetColumns, tag) -> rows.write(session, target, targetColumns, tag));
+        return compare(unparsed(rows));
+    }
+
+    private Filler unparsed(ShortCut rows) {
+        return (target, targetColumns, tag) -> rows.write(session, target, targetColumns, tag);
     }
 
     /** Makes the table equal to a query's result. The query is evaluated once. */
     public Written compare(String query) {
-        String values = table.shape().columns().stream()
-                .map(column -> dialect.tables().convert("q." + dialect.quote(column.name()), column.type()))
-                .collect(joining(", "));
+        String values = table.shape().columns().stream().map(writes::converted).collect(joining(", "));
         return compare((target, targetColumns, tag) -> session.execute(dialect.over(
                 query,
                 inner -> "insert into %s (%s) select %s%s from %s"
                         .formatted(
                                 target,
-                                names(targetColumns),
+                                writes.names(targetColumns),
                                 values,
                                 tag.isPresent() ? ", " + tag.getAsLong() : "",
                                 inner))));
+    }
+
+    /** As {@link #compare(String)} with no hashing, where no key is NULL or repeated, in the table or in the result. */
+    public Written compareByKey(String query) {
+        Delta delta = Delta.staged(writes, table.shape().key(), stagingName);
+        return analyzedAfter(delta.apply(delta.addDifferenceTo(query), () -> {}));
     }
 
     /**
@@ -118,9 +127,31 @@ public final class TableWriter {
 
     /** Adds these rows, whatever the table holds. */
     public Written append(Rows rows) {
-        List<Column> tagged = with(new Column(ADDED, ColumnType.BIGINT));
+        return append(parsed(rows));
+    }
+
+    /** As {@link #append(Rows)}. */
+    public Written appendUnparsed(ShortCut rows) {
+        return append(unparsed(rows));
+    }
+
+    private Written append(Filler input) {
         return new Written(
-                dialect.tables().write(session, table.sqlName(), tagged, rows.appending(Long.toString(run))), 0);
+                input.fill(
+                        table.sqlName(), writes.columnsAnd(new Column(ADDED, ColumnType.BIGINT)), OptionalLong.of(run)),
+                0);
+    }
+
+    /** Takes note that the table, which had no open rows, has been given that many. */
+    public Written filled(long rows) {
+        openRows = OptionalLong.of(rows);
+        return analyzedAfter(new Written(rows, 0));
+    }
+
+    /** Tells the planner of a large change. */
+    public Written analyzedAfter(Written written) {
+        writes.analyzeIfLarge(table.sqlName(), written.opened() + written.closed());
+        return written;
     }
 
     /** Makes the table equal to the parts together. */
@@ -129,8 +160,7 @@ public final class TableWriter {
         if (gathersParts()) {
             String gathered = dialect.quote(parts());
             dialect.tables().analyze(session, gathered);
-            written = applyDifference(gathered);
-            session.execute("drop table " + gathered);
+            written = new Compare(writes, stagingName).applyAndDrop(gathered);
         }
         dialect.tables().analyze(session, table.sqlName());
         return written;
@@ -150,42 +180,20 @@ public final class TableWriter {
      * {@link #GONE}. No key is present twice; one that is both present and gone is present.
      */
     public Written delta(List<String> key, Rows changes) {
-        return delta(key, changes, staging -> {});
+        Delta delta = Delta.staged(writes, key, stagingName);
+        return delta.apply(delta.add(changes), () -> {});
     }
 
     /** As {@link #delta(List, Rows)}, and also closes the rows that hold a changed key in an earlier spelling. */
     public Written delta(Respelling respelling, Rows changes) {
-        return delta(Respelling.COLUMN_NAMES, changes, staging -> {
-            for (List<String> stale = respelling.findStale(session, table, staging);
+        Delta delta = Delta.staged(writes, Respelling.COLUMN_NAMES, stagingName);
+        return delta.apply(delta.add(changes), () -> {
+            for (List<String> stale = respelling.findStale(session, table, delta.staging());
                     !stale.isEmpty();
-                    stale = respelling.findStale(session, table, staging)) {
-                dialect.tables().write(session, staging, with(IS_GONE), respelling.gone(stale, columns.size()));
+                    stale = respelling.findStale(session, table, delta.staging())) {
+                delta.add(respelling.gone(stale, columns.size()));
             }
         });
-    }
-
-    /** @param complete may add to the staged changes before they are applied */
-    private Written delta(List<String> key, Rows changes, Consumer<String> complete) {
-        List<Column> staged = with(IS_GONE);
-        String staging = dialect.tables().createStaging(session, stagingName, staged);
-        long rows = dialect.tables().write(session, staging, staged, changes);
-        Written written = Written.NOTHING;
-        if (rows > 0) {
-            analyzeIfLarge(staging, rows);
-            complete.accept(staging);
-            String raw = table.sqlName();
-            String present = "s." + IS_GONE.name() + " = " + dialect.literal(PRESENT, ColumnType.BOOLEAN);
-            String match = "select 1 from " + staging + " s where " + table.sameKey("s", raw, key);
-            long closed = close("exists (%s) and not exists (%s and %s and %s)"
-                    .formatted(match, match, present, dialect.identical("s", raw, columns)));
-            long opened = open(
-                    staging,
-                    "%s and not exists (select 1 from %s t where %s and t.%s is null)"
-                            .formatted(present, raw, table.sameKey("s", "t", key), REMOVED));
-            written = new Written(opened, closed);
-        }
-        session.execute("drop table " + staging);
-        return written;
     }
 
     /** Indexes the columns that deltas and look-ups match on, and those that find a run's changes. */
@@ -193,19 +201,22 @@ public final class TableWriter {
         Tables tables = dialect.tables();
         for (List<String> key :
                 keys.stream().filter(names -> !names.isEmpty()).distinct().toList()) {
-            List<String> stored = key.stream()
-                    .map(column -> table.shape().column(column).storedAs())
-                    .toList();
-            tables.index(session, table.name(), stored, Optional.empty());
+            tables.index(session, table.name(), writes.stored(key), Optional.empty());
         }
+        indexVersions();
+    }
+
+    /** Indexes the columns that find a run's changes. A first load adds nothing to these indexes. */
+    public void indexVersions() {
+        Tables tables = dialect.tables();
         // Nobody asks what changed since before the first load, so its rows stay out of this index.
         tables.index(session, table.name(), List.of(ADDED), Optional.of(ADDED + " > " + run));
         tables.index(session, table.name(), List.of(REMOVED), Optional.of(REMOVED + " is not null"));
     }
 
     public long countOpenRows() {
-        return session.count(
-                "select " + dialect.count("*") + " from " + table.sqlName() + " where " + REMOVED + " is null");
+        return openRows.orElseGet(() -> session.count(
+                "select " + dialect.count("*") + " from " + table.sqlName() + " where " + REMOVED + " is null"));
     }
 
     /** Fills a table with the input, followed by {@code tag} as one more column if there is one. */
@@ -214,70 +225,16 @@ public final class TableWriter {
     }
 
     private Written compare(Filler input) {
-        String raw = table.sqlName();
-        Written written;
         if (!hasOpenRows()) {
-            written = new Written(input.fill(raw, with(new Column(ADDED, ColumnType.BIGINT)), OptionalLong.of(run)), 0);
-        } else {
-            String staging = dialect.tables().createStaging(session, stagingName, columns);
-            input.fill(staging, columns, OptionalLong.empty());
-            written = applyDifference(staging);
-            session.execute("drop table " + staging);
+            return filled(append(input).opened());
         }
-        analyzeIfLarge(raw, written.opened() + written.closed());
-        return written;
+        String staging = dialect.tables().createStaging(session, stagingName, columns);
+        input.fill(staging, columns, OptionalLong.empty());
+        return analyzedAfter(new Compare(writes, stagingName).applyAndDrop(staging));
     }
 
-    private boolean hasOpenRows() {
+    public boolean hasOpenRows() {
         String any = dialect.limit("select 1 as one from " + table.sqlName() + " where " + REMOVED + " is null", 1);
         return session.first(any, row -> true).isPresent();
-    }
-
-    /** Where a row occurs more or less often than before, all its copies are replaced, which needs no row identity. */
-    private Written applyDifference(String staging) {
-        String raw = table.sqlName();
-        String differing = dialect.tables().createStaging(session, stagingName + "_differing", List.of(HASH));
-        long hashes = session.execute("""
-                insert into %s (row_hash)
-                select row_hash from (
-                    select %s as row_hash, -1 as copies from %s t where t.%s is null
-                    union all
-                    select %s, 1 from %s s
-                ) as both_sides
-                group by row_hash having sum(copies) <> 0""".formatted(
-                differing, dialect.rowHash("t", columns), raw, REMOVED, dialect.rowHash("s", columns), staging));
-        Written written = Written.NOTHING;
-        if (hashes > 0) {
-            analyzeIfLarge(differing, hashes);
-            String differs = " in (select d.row_hash from " + differing + " d)";
-            long closed = close(dialect.rowHash(raw, columns) + differs);
-            written = new Written(open(staging, dialect.rowHash("s", columns) + differs), closed);
-        }
-        session.execute("drop table " + differing);
-        return written;
-    }
-
-    private long close(String condition) {
-        return session.execute("update %s set %s = %d where %s is null and %s"
-                .formatted(table.sqlName(), REMOVED, run, REMOVED, condition));
-    }
-
-    private long open(String staging, String condition) {
-        return session.execute("insert into %s (%s, %s) select %s, %d from %s s where %s"
-                .formatted(table.sqlName(), names(columns), ADDED, names(columns), run, staging, condition));
-    }
-
-    private void analyzeIfLarge(String name, long rows) {
-        if (rows >= WORTH_ANALYZING) {
-            dialect.tables().analyze(session, name);
-        }
-    }
-
-    private List<Column> with(Column extra) {
-        return Stream.concat(columns.stream(), Stream.of(extra)).toList();
-    }
-
-    private String names(List<Column> some) {
-        return some.stream().map(column -> dialect.quote(column.name())).collect(joining(", "));
     }
 }

@@ -2,11 +2,14 @@ package dev.penstock.warehouse.versioned;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.pipeline.type.ColumnType;
 import dev.penstock.warehouse.Column;
 import dev.penstock.warehouse.TableName;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 
 /**
  * A table in the raw schema. Each row carries the run that added it and the run that removed it, and no value is
@@ -29,12 +32,12 @@ public record VersionedTable(Dialect dialect, String schema, Shape shape) {
 
     /** A query for the rows of a run, with the columns that readers see. */
     public String rowsAt(long run) {
-        return rowsAt(Long.toString(run));
+        return select(inRun(Long.toString(run)));
     }
 
-    /** @param run an SQL expression */
+    /** @param run an SQL expression, whose value the planner may not see */
     public String rowsAt(String run) {
-        return select(inRun(run));
+        return select(dialect.nearlyAlways(inRun(run)));
     }
 
     /** A query for the rows of {@code run} that were not there, as they now are, in the earlier run {@code since}. */
@@ -55,7 +58,7 @@ public record VersionedTable(Dialect dialect, String schema, Shape shape) {
         List<Column> key =
                 shape.key().stream().map(name -> shape.column(name).raw()).toList();
         String side = "select %s as key_hash, %d as opened, %d as closed from %s v where %s";
-        String hash = key.isEmpty() ? "0" : dialect.rowHash("v", key);
+        String hash = key.isEmpty() ? "0" : plain(key).orElseGet(() -> dialect.rowHash("v", key));
         String versions = side.formatted(hash, 1, 0, sqlName(), addedBetween(since, run)) + " union all "
                 + side.formatted(hash, 0, 1, sqlName(), removedBetween(since, run));
         String totals = """
@@ -66,6 +69,21 @@ public record VersionedTable(Dialect dialect, String schema, Shape shape) {
             long changed = key.isEmpty() ? 0 : row.number(3);
             return new RowChanges(row.number(1) - changed, changed, row.number(2) - changed);
         });
+    }
+
+    private Optional<String> plain(List<Column> key) {
+        return key.stream()
+                .filter(column -> key.size() == 1 && isSpelledOneWay(column.type()))
+                .findAny()
+                .map(column -> "v." + dialect.quote(column.name()));
+    }
+
+    /** Equal values of such a type are the same bytes, so they need no hash. */
+    private static boolean isSpelledOneWay(ColumnType type) {
+        return switch (type.kind()) {
+            case SMALLINT, INTEGER, BIGINT, UUID, DATE -> true;
+            default -> false;
+        };
     }
 
     /** Compares raw columns, so both aliases must stand for this table or its staging. */

@@ -21,6 +21,18 @@ class PostgresWarehouseTest extends WarehouseContract {
         return new TestDatabase();
     }
 
+    /** With a third, as it would otherwise expect, a join of five views gets a poor plan. */
+    @Test
+    void thePlannerExpectsNearlyAllRowsOfARunThatItCannotSee() {
+        VersionedTable table =
+                raw.table(raw.prepare(session, "numbers", List.of(new Column("n", ColumnType.BIGINT)), List.of()));
+        session.useTransaction(
+                () -> new TableWriter(session, table, 1, 1).compare("select generate_series(1, 1000) as n"));
+
+        assertThat(database.rows("explain " + table.rowsAt("(select 1)")).get(0))
+                .containsPattern("rows=9\\d\\d ");
+    }
+
     @Test
     void valuesThatAreEqualButSpelledDifferentlyAreChanges() {
         VersionedTable table =

@@ -93,10 +93,13 @@ class SqlServerStatementsTest {
         writer.compare("with one as (select 1 as n) select n as [integer], 'a' as [varchar] from one");
         writer.compare("select 1 as [integer], 'a' as [varchar]");
         writer.delta(key, Rows.of(List.of()));
+        writer.compareByKey("select 1 as [integer], 'a' as [varchar]");
         writer.index(List.of(key));
         writer.countOpenRows();
         table.changesBetween(session, 1, 2);
         raw.table(new Shape("orders", table.shape().columns(), List.of())).changesBetween(session, 1, 2);
+        raw.table(new Shape("orders", table.shape().columns(), List.of("integer")))
+                .changesBetween(session, 1, 2);
         raw.tableNames(session, name -> true);
         raw.deleteVersionsBetween(session, "orders", 1, 4);
         raw.drop(session, "orders");

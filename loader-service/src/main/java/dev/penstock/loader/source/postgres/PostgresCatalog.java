@@ -24,15 +24,24 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's catalog. It remembers what it has described, for the queries that then read those tables. */
 final class PostgresCatalog implements Catalog {
-    /** @param declaredType as the source spells it, for casting keys */
-    record Attribute(String name, long number, String declaredType, PostgresTypes.Mapping mapping) {}
+    /**
+     * @param declaredType as the source spells it, for casting keys
+     * @param streamed false for what the stream leaves out (generated columns) or prints by the server's locale (money)
+     */
+    record Attribute(String name, long number, String declaredType, PostgresTypes.Mapping mapping, boolean streamed) {}
 
     /** @param storage changes when rows are truncated or rewritten, and when a partition comes or goes */
     record Relation(long oid, Map<String, Attribute> attributes, String storage) {}
 
     private record RawColumn(
-            long relation, String name, String declaredType, PostgresTypes.Reference type, long number) {}
+            long relation,
+            String name,
+            String declaredType,
+            PostgresTypes.Reference type,
+            long number,
+            boolean streamed) {}
 
+    /** Keys are column numbers. */
     private record Traits(
             long oid,
             List<String> primaryKey,
@@ -44,10 +53,6 @@ final class PostgresCatalog implements Catalog {
     private static final String NAMES = """
             array(select attname::text from unnest(%s) with ordinality as k(attnum, n)
                   join pg_catalog.pg_attribute a on a.attrelid = %s and a.attnum = k.attnum order by n)""";
-
-    private static final String INDEX_KEY =
-            """
-            coalesce((select %s from pg_catalog.pg_index i where i.indrelid = c.oid and indimmediate and %%s), '{}')""".formatted(NAMES.formatted("(indkey::int2[])[0:indnkeyatts - 1]", "c.oid"));
 
     private static final String TRAITS = """
             with recursive tree(root, oid) as (
@@ -62,8 +67,10 @@ final class PostgresCatalog implements Catalog {
                        string_agg(m.oid || ':' || m.relfilenode || ':' || m.relreplident::text, ',' order by m.oid) as storage
                 from tree join pg_catalog.pg_class m on m.oid = tree.oid group by root)
             select c.oid,
-                   coalesce((select %s from pg_catalog.pg_constraint where conrelid = c.oid and contype = 'p'), '{}'),
-                   %s,
+                   coalesce((select conkey::text[] from pg_catalog.pg_constraint where conrelid = c.oid and contype = 'p'), '{}'),
+                   coalesce((select (indkey::int2[])[0:indnkeyatts - 1]::text[] from pg_catalog.pg_index
+                             where indrelid = c.oid and indimmediate
+                               and case c.relreplident when 'i' then indisreplident else indisprimary end), '{}'),
                    case when c.relkind not in ('r', 'p') then 'it is a view or a foreign table'
                         when c.relispartition then 'it is a partition; list its parent to have it tracked'
                         when c.relkind = 'r' and members > 1 then 'other tables inherit from it'
@@ -72,9 +79,7 @@ final class PostgresCatalog implements Catalog {
                             then 'its replica identity is not its key'
                    end,
                    whole_rows, storage
-            from family join pg_catalog.pg_class c on c.oid = root""".formatted(
-                    NAMES.formatted("conkey", "c.oid"),
-                    INDEX_KEY.formatted("case c.relreplident when 'i' then indisreplident else indisprimary end"));
+            from family join pg_catalog.pg_class c on c.oid = root""";
 
     private final Session session;
     private final Map<TableName, Long> oids = new HashMap<>();
@@ -121,24 +126,27 @@ final class PostgresCatalog implements Catalog {
         String list = byOid.keySet().stream().map(String::valueOf).collect(joining(",", "{", "}"));
         Map<Long, Map<String, Attribute>> attributes = attributes(list);
         Map<Long, List<Reference>> references = references(list);
-        Set<Long> unstreamedKeys = unstreamedKeys(list);
+
         boolean columnLists = Publication.supportsColumnLists(session);
         Map<TableName, Table> described = new HashMap<>();
         for (Traits traits : session.list(TRAITS, PostgresCatalog::traits, list)) {
             TableName name = requireNonNull(byOid.get(traits.oid()));
             Map<String, Attribute> columns = attributes.getOrDefault(traits.oid(), Map.of());
             relations.put(name, new Relation(traits.oid(), columns, traits.storage()));
+            List<Attribute> identity = numbered(traits.identity(), columns);
             Optional<String> untrackable = Optional.ofNullable(traits.untrackable())
                     .or(() -> Optional.of("it has no primary key, or only a deferrable one")
-                            .filter(why -> traits.identity().isEmpty()))
+                            .filter(why -> identity.isEmpty()))
                     .or(() -> Optional.of("its key is generated, or of type money")
-                            .filter(why -> unstreamedKeys.contains(traits.oid())));
+                            .filter(why -> !identity.stream().allMatch(Attribute::streamed)));
             described.put(
                     name,
                     new Table(
                             columnsOf(columns.values()),
-                            traits.primaryKey(),
-                            traits.identity(),
+                            numbered(traits.primaryKey(), columns).stream()
+                                    .map(Attribute::name)
+                                    .toList(),
+                            identity.stream().map(Attribute::name).toList(),
                             references.getOrDefault(traits.oid(), List.of()),
                             untrackable,
                             traits.wholeRows() || !columnLists));
@@ -149,11 +157,18 @@ final class PostgresCatalog implements Catalog {
     @Override
     public List<Column> describeQuery(String sql) {
         List<Attribute> attributes = PostgresTypes.describe(session, sql).stream()
-                .map(column -> new Attribute(column.getKey(), 0, "", column.getValue()))
+                .map(column -> new Attribute(column.getKey(), 0, "", column.getValue(), false))
                 .toList();
         attributes.forEach(attribute ->
                 queries.computeIfAbsent(sql, query -> new HashMap<>()).put(attribute.name(), attribute));
         return columnsOf(attributes);
+    }
+
+    private static List<Attribute> numbered(List<String> numbers, Map<String, Attribute> columns) {
+        return numbers.stream()
+                .map(Long::valueOf)
+                .flatMap(number -> columns.values().stream().filter(column -> column.number() == number))
+                .toList();
     }
 
     private static List<Column> columnsOf(Collection<Attribute> attributes) {
@@ -170,7 +185,8 @@ final class PostgresCatalog implements Catalog {
     private Map<Long, Map<String, Attribute>> attributes(String list) {
         List<RawColumn> columns = session.list(
                 """
-                select attrelid, attname, pg_catalog.format_type(atttypid, atttypmod), atttypid, atttypmod, attnum
+                select attrelid, attname, pg_catalog.format_type(atttypid, atttypmod), atttypid, atttypmod, attnum,
+                       attgenerated = '' and atttypid <> 'money'::regtype
                 from pg_catalog.pg_attribute
                 where attrelid = any (cast(? as oid[])) and attnum > 0 and not attisdropped order by attrelid, attnum""",
                 row -> new RawColumn(
@@ -178,7 +194,8 @@ final class PostgresCatalog implements Catalog {
                         row.text(2),
                         row.text(3),
                         new PostgresTypes.Reference(row.number(4), (int) row.number(5)),
-                        row.number(6)),
+                        row.number(6),
+                        row.flag(7)),
                 list);
         Map<PostgresTypes.Reference, PostgresTypes.Mapping> types = PostgresTypes.resolve(
                 session, columns.stream().map(RawColumn::type).toList());
@@ -192,18 +209,10 @@ final class PostgresCatalog implements Catalog {
                                     column.name(),
                                     column.number(),
                                     column.declaredType(),
-                                    requireNonNull(types.get(column.type()))));
+                                    requireNonNull(types.get(column.type())),
+                                    column.streamed()));
         }
         return attributes;
-    }
-
-    /** The stream leaves generated columns out, and prints money by the server's locale. */
-    private Set<Long> unstreamedKeys(String list) {
-        return Set.copyOf(session.list("""
-                select indrelid from pg_catalog.pg_index
-                join pg_catalog.pg_attribute on attrelid = indrelid and attnum = any (indkey)
-                where indrelid = any (cast(? as oid[])) and (indisprimary or indisreplident)
-                  and (attgenerated <> '' or atttypid = 'money'::regtype)""", row -> row.number(1), list));
     }
 
     private Map<Long, List<Reference>> references(String list) {

@@ -9,6 +9,7 @@ import dev.penstock.loader.source.TableSelection;
 import dev.penstock.pipeline.Digest;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.warehouse.TableName;
+import dev.penstock.warehouse.jdbc.Database;
 import dev.penstock.warehouse.jdbc.Session;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ final class PostgresCut implements Cut {
     private final Map<String, String> fingerprints;
 
     PostgresCut(
+            Database database,
             Session session,
             SourceSpec spec,
             ReplicationSlot slot,
@@ -56,7 +58,7 @@ final class PostgresCut implements Cut {
                 select pg_catalog.pg_current_snapshot()::text,
                        case when pg_catalog.pg_is_in_recovery() then 0 else pg_catalog.pg_current_wal_insert_lsn() - '0/0' end""", row -> new Moment(Snapshot.parse(row.text(1)), row.number(2)));
         this.catalog = new PostgresCatalog(session);
-        this.reader = new TableReader(session, catalog);
+        this.reader = new TableReader(session, catalog, new PageRanges(database, session));
         this.tables = planned;
         TableSelection.requireCurrent(spec, catalog, planned);
         this.fingerprints =

@@ -48,7 +48,7 @@ public final class PostgresSource implements DatabaseSource {
     public Cut open(Optional<String> position, List<SourceTable> planned) {
         Session session = database.open();
         try {
-            return new PostgresCut(session, spec, slot, position.flatMap(PostgresPosition::parse), planned);
+            return new PostgresCut(database, session, spec, slot, position.flatMap(PostgresPosition::parse), planned);
         } catch (RuntimeException e) {
             session.close();
             throw e;

@@ -48,11 +48,13 @@ final class TableReader {
 
     private final Session session;
     private final PostgresCatalog catalog;
+    private final PageRanges ranges;
     private boolean hasRead;
 
-    TableReader(Session session, PostgresCatalog catalog) {
+    TableReader(Session session, PostgresCatalog catalog, PageRanges ranges) {
         this.session = session;
         this.catalog = catalog;
+        this.ranges = ranges;
     }
 
     /** Takes the locks now, so that a table read late in a long load cannot be truncated before its turn. */
@@ -61,14 +63,28 @@ final class TableReader {
     }
 
     void compare(SourceTable table, String reason, Landing landing) {
-        copy(table, Optional.empty(), rows -> landing.compare(table, reason, rows));
+        hasRead = true;
+        List<String> conditions = table.relation().map(ranges::conditionsOn).orElse(List.of());
+        if (conditions.isEmpty() || !landing.takesRanges(table)) {
+            copy(session, table, Optional.empty(), rows -> landing.compare(table, reason, rows));
+            return;
+        }
+        String snapshot = ranges.exportSnapshot();
+        landing.fill(
+                table,
+                reason,
+                conditions.stream()
+                        .<Landing.Range>map(condition -> reader -> ranges.inSnapshot(
+                                snapshot, helper -> copy(helper, table, Optional.of(condition), reader)))
+                        .toList());
     }
 
     /** A key that the snapshot has no row for, or none that passes {@code where}, is gone. */
     void delta(SourceTable table, Set<List<String>> keys, Landing landing) {
         List<Integer> positions = table.identityPositions();
         int width = table.fields().size();
-        copy(table, Optional.of(among(table, keys)), found -> {
+        hasRead = true;
+        copy(session, table, Optional.of(among(table, keys)), found -> {
             Rows present = found.appending(TableWriter.PRESENT);
             Set<List<String>> unseen = new HashSet<>(keys);
             Iterator<List<String>> all = keys.iterator();
@@ -120,14 +136,13 @@ final class TableReader {
         return row;
     }
 
-    private void copy(SourceTable table, Optional<String> condition, Consumer<Rows> reader) {
-        hasRead = true;
+    private void copy(Session from, SourceTable table, Optional<String> condition, Consumer<Rows> reader) {
         about(table, () -> {
             Optional<String> binary = table.fields().stream()
                             .allMatch(field -> mappingOf(table, field).castIsExact())
                     ? Optional.of(select(table, condition, field -> true))
                     : Optional.empty();
-            try (CopiedRows rows = new CopiedRows(session, table.fields().size(), select(table, condition), binary)) {
+            try (CopiedRows rows = new CopiedRows(from, table.fields().size(), select(table, condition), binary)) {
                 reader.accept(rows);
             }
         });
@@ -164,7 +179,7 @@ final class TableReader {
         return "select " + columns + " from " + from + (where.isEmpty() ? "" : " where (" + where + "\n)");
     }
 
-    /** COPY takes no parameters, so the keys go in as one array literal for each column. */
+    /** COPY takes no parameters, so the keys go in as one array literal for each column. Sorted, they are found far sooner. */
     private String among(SourceTable table, Set<List<String>> keys) {
         List<String> identity = table.identityInSource();
         StringJoiner values = new StringJoiner(", ");
@@ -180,7 +195,7 @@ final class TableReader {
                     + catalog.attribute(table, identity.get(i)).declaredType() + ")");
             names.add("k" + i);
         }
-        return "(%s) in (select %s from unnest(%s) as changed(%s))"
-                .formatted(PostgresSql.quoteAll(identity), values, arrays, names);
+        return "(%s) in (select distinct %s from unnest(%s) as changed(%s) order by %s)"
+                .formatted(PostgresSql.quoteAll(identity), values, arrays, names, values);
     }
 }

@@ -97,7 +97,7 @@ class PostgresSourceTest extends SourceContract {
         load();
         // As after a restore: the warehouse has a row, and a commit, that the source has never heard of.
         warehouse.database().execute("""
-                insert into sales_raw.orders values (9, 'lost', 1, null);
+                insert into sales_raw.orders (id, region, _penstock_added) values (9, 'lost', 1);
                 update dq.source_position set position = jsonb_set(position::jsonb, '{last}',
                     jsonb_build_object('xid', 5, 'lsn', position::jsonb -> 'lsn'))""");
 
