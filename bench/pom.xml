@@ -38,6 +38,12 @@
       <artifactId>debezium-connector-postgres</artifactId>
       <version>${debezium.version}</version>
     </dependency>
+    <!-- The PostgreSQL driver's classes carry its annotations. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- So that the command is packaged before the test runs it. -->
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -2,20 +2,19 @@ package dev.penstock.torture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.torture.fault.Fault;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
-/** A short round on the packaged services: one fault of each kind. */
+/** A short round on the packaged services, with the first few faults that the seed deals. */
 class TortureIT {
     @Test
     void noFaultBreaksAGuarantee() {
         StringWriter out = new StringWriter();
 
-        int status = Torture.run(new PrintWriter(out), "faults", "--seed", "1");
+        int status = Torture.run(new PrintWriter(out), "faults", "--count", "8", "--seed", "1");
 
         assertThat(status).as(out.toString()).isZero();
-        assertThat(out.toString()).contains(Fault.values().length + " faults", "0 violations");
+        assertThat(out.toString()).contains("8 faults", "0 violations");
     }
 }

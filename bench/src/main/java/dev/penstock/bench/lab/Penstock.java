@@ -46,6 +46,19 @@ public final class Penstock {
         start("run").awaitSuccess();
     }
 
+    /** What loads on request. */
+    public interface Loads extends AutoCloseable {
+        void askForLoad();
+
+        @Override
+        default void close() {}
+    }
+
+    /** The services; at the tiny size, where starting them would be most of the work, the command. */
+    public Loads serve() {
+        return lab.size() == Size.TINY ? this::run : up();
+    }
+
     public Services up() {
         return new Services(start("up"));
     }
@@ -59,7 +72,7 @@ public final class Penstock {
     }
 
     /** The four services and their broker. */
-    public static final class Services implements AutoCloseable {
+    public static final class Services implements Loads {
         private final Program up;
         private final URI requests;
         private final HttpClient http =
@@ -72,6 +85,7 @@ public final class Penstock {
         }
 
         /** As an orchestrator would. It does not wait. */
+        @Override
         public void askForLoad() {
             HttpResponse<String> answer = http.sendAsync(
                             HttpRequest.newBuilder(requests)

@@ -19,7 +19,9 @@ public final class FirstLoad implements Work {
         // The first `run` after a build also archives its classes.
         Shop sample = new Shop(lab, Size.TINY.rows());
         Times idle = new Times();
-        penstock(lab, sample, sample.penstock(""), new Times());
+        if (lab.size() != Size.TINY) {
+            penstock(lab, sample, sample.penstock(""), new Times());
+        }
         penstock(lab, sample, sample.penstock(""), idle);
 
         Shop shop = new Shop(lab, lab.size().rows());

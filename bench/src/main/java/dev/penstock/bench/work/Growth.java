@@ -38,10 +38,12 @@ public final class Growth implements Work {
         lab.settle();
         firstLoad.take(penstock::run);
         Measured measured;
-        try (Penstock.Services services = penstock.up()) {
+        try (Penstock.Loads services = penstock.serve()) {
             Changes changes = new Changes(lab, shop, warehouse, "bench", services::askForLoad);
             measured = new Measured(
-                    firstLoad, changes.warmed(count, 3 * lab.rounds()), changes.timed(shop.rows() / 10, 1));
+                    firstLoad,
+                    changes.warmed(count, lab.size().pick(3, 1) * lab.rounds()),
+                    changes.timed(shop.rows() / 10, 1));
         }
         shop.requireCopyIn(warehouse, "bench");
         lab.drop(warehouse);

@@ -44,7 +44,7 @@ public final class HundredSnapshots implements Work {
         Times times = new Times();
         deliver(lab, 0, byHand, folder);
         times.take(penstock::run);
-        try (Penstock.Services services = penstock.up()) {
+        try (Penstock.Loads services = penstock.serve()) {
             for (int day = 1; day < days; day++) {
                 String shown = "select 1 from bench.accounts_snapshots where snapshot_date = '"
                         + deliver(lab, day, byHand, folder) + "'";

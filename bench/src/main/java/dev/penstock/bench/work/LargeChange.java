@@ -19,7 +19,7 @@ public final class LargeChange implements Work {
         Penstock penstock = shop.penstock("");
         penstock.run();
         Times gated;
-        try (Penstock.Services services = penstock.up()) {
+        try (Penstock.Loads services = penstock.serve()) {
             gated = time(new Changes(lab, shop, penstock.warehouse(), "bench", services::askForLoad));
         }
         lab.drop(penstock.warehouse());

@@ -11,8 +11,8 @@ import dev.penstock.bench.lab.Times;
 public final class LongRun implements Work {
     @Override
     public void measure(Lab lab, Report report) {
-        int runs = lab.size().pick(10_000, 10);
-        int few = lab.size().pick(100, 2);
+        int runs = lab.size().pick(10_000, 2);
+        int few = lab.size().pick(100, 1);
         Times times = new SmallTables(lab, 5).byServices(runs);
         Times early = times.between(runs / 1000, runs / 1000 + few);
         Times warm = times.between(runs / 10, runs / 10 + few);

@@ -19,7 +19,7 @@ public final class ManyTables implements Work {
     private static Measured measure(Lab lab, int count) {
         SmallTables tables = new SmallTables(lab, count);
         int warmUps = lab.size().pick(30, 0);
-        int runs = warmUps + 3 * lab.rounds();
+        int runs = warmUps + lab.size().pick(3, 1) * lab.rounds();
         return new Measured(
                 tables.byCommand(lab.rounds()), tables.byServices(runs).between(warmUps, runs));
     }

@@ -44,7 +44,7 @@ public final class Readers implements Work {
         Penstock penstock = shop.penstock("");
         Db warehouse = penstock.warehouse();
         penstock.run();
-        try (Penstock.Services services = penstock.up()) {
+        try (Penstock.Loads services = penstock.serve()) {
             for (int run = 0; run < lab.size().pick(100, 2); run++) {
                 shop.change(Math.max(100, lab.size().rows() / 2000));
                 services.askForLoad();

@@ -32,7 +32,7 @@ final class SmallTables {
     }
 
     Times byServices(int runs) {
-        try (Penstock.Services services = penstock.up()) {
+        try (Penstock.Loads services = penstock.serve()) {
             return time(runs, services::askForLoad);
         }
     }

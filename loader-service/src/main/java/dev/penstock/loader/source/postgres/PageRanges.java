@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
  * Splits a large table by its pages, which needs no key, for sessions that share the cut's snapshot.
  *
  * @param cut the session that holds the snapshot, and a lock on each table that is to be read
+ * @param most how many more sessions it may open
  */
-record PageRanges(Database database, Session cut) {
+record PageRanges(Database database, Session cut, int most) {
     private static final long SMALLEST_RANGE_BYTES = 16L << 20;
-    private static final int MOST_RANGES = 4;
 
     /** Before PostgreSQL 14, each range would scan the whole table. */
     private static final int RANGE_SCANS_SINCE = 14;
@@ -33,7 +33,7 @@ record PageRanges(Database database, Session cut) {
                 select bytes, bytes / cast(current_setting('block_size') as int)
                 from (select case when pg_catalog.has_table_privilege(t, 'select') then pg_catalog.pg_relation_size(t) else 0 end
                       from cast(? as regclass) as t) as size(bytes)""", row -> new Size(row.number(1), row.number(2)), PostgresSql.quote(table));
-        int count = (int) Math.min(MOST_RANGES, size.bytes() / SMALLEST_RANGE_BYTES);
+        int count = (int) Math.min(most, size.bytes() / SMALLEST_RANGE_BYTES);
         if (count < 2) {
             return List.of();
         }

@@ -58,7 +58,7 @@ final class PostgresCut implements Cut {
                 select pg_catalog.pg_current_snapshot()::text,
                        case when pg_catalog.pg_is_in_recovery() then 0 else pg_catalog.pg_current_wal_insert_lsn() - '0/0' end""", row -> new Moment(Snapshot.parse(row.text(1)), row.number(2)));
         this.catalog = new PostgresCatalog(session);
-        this.reader = new TableReader(session, catalog, new PageRanges(database, session));
+        this.reader = new TableReader(session, catalog, new PageRanges(database, session, spec.maxConnections() - 1));
         this.tables = planned;
         TableSelection.requireCurrent(spec, catalog, planned);
         this.fingerprints =

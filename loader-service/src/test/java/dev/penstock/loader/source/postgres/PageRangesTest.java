@@ -76,6 +76,16 @@ class PageRangesTest {
         assertThat(warehouse.manifest().changes()).isEqualTo(new RowChanges(54_999, 0, 0));
     }
 
+    @Test
+    void theSourcesLimitOnConnectionsHolds() {
+        track("[orders], max_connections: 2");
+
+        loadAndAt("no such line", () -> {});
+
+        assertThat(lines).noneMatch(line -> line.contains("ranges"));
+        assertThat(inWarehouse()).isEqualTo(inSource());
+    }
+
     private void track(String tables) {
         pipeline = TestPipelines.read("name: sales\nsources: {shop: {%s, tables: %s}}".formatted(shop.yaml(), tables));
         try (Source source = shop.open(pipeline)) {
