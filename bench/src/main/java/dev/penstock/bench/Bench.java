@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Report;
 import dev.penstock.bench.lab.Size;
+import dev.penstock.bench.shop.Shop;
 import dev.penstock.bench.work.FirstLoad;
 import dev.penstock.bench.work.Growth;
 import dev.penstock.bench.work.HundredSnapshots;
@@ -89,6 +90,11 @@ public final class Bench implements Callable<Integer> {
         }
         try (Lab lab = new Lab(checkout, size, rounds)) {
             out.println(lab.describe());
+            if (size != Size.TINY) {
+                // The first `run` after a build also archives its classes, which no work should pay for.
+                new Shop(lab, Size.TINY.rows()).penstock("").run();
+                lab.clear();
+            }
             for (String name : chosen) {
                 out.println("\n" + name);
                 requireNonNull(WORKS.get(name)).measure(lab, new Report(out));

@@ -28,6 +28,8 @@ public final class Program implements AutoCloseable {
                     .redirectOutput(output.toFile());
             builder.environment().putAll(environment);
             this.process = builder.start();
+            // Or pgloader, when it dies, would wait in its debugger.
+            process.getOutputStream().close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -19,12 +19,19 @@ public final class Pgloader {
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, "pgloader")));
     }
 
-    /** Without foreign keys, which no other contender creates. */
+    /** Without foreign keys, which no other contender creates. With its usual heap of 1 GB it often dies. */
     public static void copyShop(Lab lab, Db source, Db target) {
         new Program(
                         lab.newFolder(),
                         Map.of(),
-                        List.of("pgloader", "--with", "no foreign keys", source.uri(), target.uri()))
+                        List.of(
+                                "pgloader",
+                                "--dynamic-space-size",
+                                "4096",
+                                "--with",
+                                "no foreign keys",
+                                source.uri(),
+                                target.uri()))
                 .awaitSuccess();
     }
 }

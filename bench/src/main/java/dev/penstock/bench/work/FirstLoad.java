@@ -16,12 +16,10 @@ import java.util.function.Consumer;
 public final class FirstLoad implements Work {
     @Override
     public void measure(Lab lab, Report report) {
-        // The first `run` after a build also archives its classes.
+
         Shop sample = new Shop(lab, Size.TINY.rows());
         Times idle = new Times();
-        if (lab.size() != Size.TINY) {
-            penstock(lab, sample, sample.penstock(""), new Times());
-        }
+
         penstock(lab, sample, sample.penstock(""), idle);
 
         Shop shop = new Shop(lab, lab.size().rows());
