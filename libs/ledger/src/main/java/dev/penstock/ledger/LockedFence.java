@@ -3,6 +3,8 @@ package dev.penstock.ledger;
 import dev.penstock.contracts.Step;
 import dev.penstock.warehouse.dialect.Locks;
 import dev.penstock.warehouse.dialect.SharedLocks;
+import dev.penstock.warehouse.jdbc.DatabaseException;
+import dev.penstock.warehouse.jdbc.Fault;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -11,7 +13,11 @@ import java.util.function.Consumer;
 record LockedFence(Locks locks, String pipeline, Step step) implements Fence {
     @Override
     public long take(Session session, Vigil vigil) {
-        while (!locks.tryLock(session, lockName())) {
+        while (true) {
+            Optional<Long> token = locks.tryLock(session, lockName()) ? raiseOrLetGo(session) : Optional.empty();
+            if (token.isPresent()) {
+                return token.get();
+            }
             if (vigil.findsFrozen(session.list("""
                     select token from dq.fence where pipeline = ? and step = ?
                     union all select count(*) from dq.heartbeat where pipeline = ? and step = ?""", row -> row.number(1), pipeline, step, pipeline, step))) {
@@ -19,7 +25,25 @@ record LockedFence(Locks locks, String pipeline, Step step) implements Fence {
             }
             vigil.pause();
         }
-        return session.inTransaction(() -> raise(session));
+    }
+
+    /** A session that its client has lost may still hold the row. Waiting for that would leave nobody to end it. */
+    private Optional<Long> raiseOrLetGo(Session session) {
+        try {
+            return Optional.of(session.inTransaction(() -> {
+                locks.waitOnlyBriefly(session);
+                if (locks instanceof SharedLocks shared) {
+                    shared.awaitHelpers(session, lockName());
+                }
+                return raise(session);
+            }));
+        } catch (DatabaseException e) {
+            if (e.fault() != Fault.LOCK_TIMEOUT) {
+                throw e;
+            }
+            locks.unlock(session, lockName());
+            return Optional.empty();
+        }
     }
 
     private long raise(Session session) {

@@ -9,11 +9,37 @@ import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestWarehouse;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresLedgerTest extends LedgerContract {
     @Override
     TestWarehouse createDatabase() {
         return new TestDatabase();
+    }
+
+    /** As when a loader's machine vanishes, and the server has noticed it for one of its sessions only. */
+    @ParameterizedTest
+    @ValueSource(strings = {"insert into filled values (1)", "update dq.fence set token = token"})
+    @Timeout(60)
+    void aHelperThatOutlivesItsHolderIsEnded(String lastStatement) {
+        Lease.Timing neverBeats = new Lease.Timing(Duration.ofMillis(50), Duration.ofHours(1), Duration.ofMillis(300));
+        Lease gone = Lease.acquire(ledger, Step.LOAD, Progress.SILENT, neverBeats);
+        database.execute("create table filled (n int)");
+        assertThatThrownBy(() -> gone.writeAsHelper(records -> {
+                    records.session().execute(lastStatement);
+                    gone.close();
+                    try (Lease successor = Lease.acquire(ledger, Step.LOAD, Progress.SILENT, neverBeats)) {
+                        successor.write(
+                                next -> next.session()
+                                        .execute(
+                                                "set local lock_timeout = '5s'; lock table filled; insert into filled values (2)"));
+                    }
+                    return records;
+                }))
+                .isInstanceOf(PenstockException.class);
+        assertThat(database.rows("select n from filled")).containsExactly("2");
     }
 
     @Test

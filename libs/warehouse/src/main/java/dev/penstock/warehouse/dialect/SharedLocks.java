@@ -6,4 +6,7 @@ import dev.penstock.warehouse.jdbc.Session;
 public interface SharedLocks extends Locks {
     /** Until the open transaction ends, has {@link #endHolder} end this session together with the lock's holder. */
     void join(Session session, String name);
+
+    /** Waits, as for any lock, until no session has joined. */
+    void awaitHelpers(Session session, String name);
 }

@@ -22,6 +22,11 @@ final class PostgresLocks implements SharedLocks {
     }
 
     @Override
+    public void awaitHelpers(Session session, String name) {
+        session.execute("select pg_catalog.pg_advisory_xact_lock(?)", helpersKey(name));
+    }
+
+    @Override
     public void endHolder(Session session, String name) {
         session.execute("""
                 select pg_catalog.pg_terminate_backend(pid) from pg_catalog.pg_locks
