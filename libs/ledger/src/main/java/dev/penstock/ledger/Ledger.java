@@ -54,9 +54,13 @@ public final class Ledger {
      * write conflict it is run again.
      */
     public void note(Consumer<Records> writer) {
+        note(new Unfenced(dialect()), writer);
+    }
+
+    void note(Unfenced transaction, Consumer<Records> writer) {
         try (Session session = open()) {
             Races.retrying(() -> {
-                session.useTransaction(() -> writer.accept(on(session)));
+                transaction.run(session, () -> writer.accept(on(session)));
                 return session;
             });
         }

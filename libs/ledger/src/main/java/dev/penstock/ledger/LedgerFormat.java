@@ -41,7 +41,7 @@ record LedgerFormat(List<Upgrade> upgrades) {
             long before = from;
             Races.create(
                     () -> stored(session) > before,
-                    () -> session.useTransaction(() -> {
+                    () -> new Unfenced(dialect).run(session, () -> {
                         // Whoever comes second waits here and then finds no such row; on Fabric, its commit fails.
                         if (session.execute("update dq.format set version = version + 1 where version = ?", before)
                                 > 0) {

@@ -189,7 +189,7 @@ final class LedgerSchema {
         }
         try {
             if (!exists(session, dialect)) {
-                session.useTransaction(() -> create(session, dialect.tables()));
+                new Unfenced(dialect).run(session, () -> create(session, dialect.tables()));
             }
         } finally {
             locks.unlock(session, LOCK);

@@ -3,11 +3,14 @@ package dev.penstock.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.contracts.Event;
+import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.PenstockException;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestWarehouse;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +43,30 @@ class PostgresLedgerTest extends LedgerContract {
                 }))
                 .isInstanceOf(PenstockException.class);
         assertThat(database.rows("select n from filled")).containsExactly("2");
+    }
+
+    @Test
+    @Timeout(60)
+    void aNoteThatNeverCommitsDoesNotHoldUpTheOtherWriters() {
+        ledger.note(records -> records.outbox().add(Step.LOAD, null, new Payload.StepRecovered(Step.LOAD)));
+        List<Event> events = ledger.read(records -> records.outbox().unnoticed());
+        Unfenced impatient = new Unfenced(ledger.dialect(), Duration.ofMillis(300));
+
+        assertThatThrownBy(() -> ledger.note(impatient, frozen -> {
+                    frozen.outbox().markSent(events);
+                    try (Lease lease = ledger.lease(Step.ALERT, Progress.SILENT)) {
+                        lease.write(records -> {
+                            records.session().execute("set local lock_timeout = '5s'");
+                            records.outbox().markNoticed(events);
+                        });
+                    }
+                }))
+                .isInstanceOfSatisfying(
+                        PenstockException.class,
+                        e -> assertThat(e.isTransient()).isTrue());
+
+        assertThat(database.rows("select sent_at is null and noticed_at is not null from dq.outbox"))
+                .containsExactly("t");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.penstock.warehouse.dialect;
 
 import dev.penstock.warehouse.jdbc.Session;
+import java.time.Duration;
 
 /** Named locks that last until they are released or their session ends, so a dead holder needs no time-out. */
 public interface Locks {
@@ -13,4 +14,7 @@ public interface Locks {
 
     /** Makes the open transaction give up on a table lock quickly, so that readers never queue behind its DDL. */
     void waitOnlyBriefly(Session session);
+
+    /** Has the server end this session if its open transaction waits that long for a statement, where a server can. */
+    default void endIfLeftIdle(Session session, Duration limit) {}
 }

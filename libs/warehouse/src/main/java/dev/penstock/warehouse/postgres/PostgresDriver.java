@@ -40,13 +40,17 @@ public final class PostgresDriver implements Driver {
                 "assumeMinServerVersion", "13");
     }
 
-    /** Without row_security, a policy is an error instead of a silent filter. JIT costs more than it saves here. */
+    /**
+     * Without row_security, a policy is an error instead of a silent filter. JIT costs more than it saves here. The
+     * keepalives are the server's half of {@link ProbingSockets}: they free what a vanished client's session holds.
+     */
     @Override
     public String sessionSetUp() {
         return """
                 set timezone = 'UTC'; set datestyle = 'ISO, YMD'; set intervalstyle = 'postgres';
                 set extra_float_digits = 3; set bytea_output = 'hex'; set standard_conforming_strings = on;
-                set default_transaction_isolation = 'read committed'; set row_security = off; set jit = off""";
+                set default_transaction_isolation = 'read committed'; set row_security = off; set jit = off;
+                set tcp_keepalives_idle = 60; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 6""";
     }
 
     @Override

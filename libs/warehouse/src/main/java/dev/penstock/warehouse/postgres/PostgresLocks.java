@@ -3,6 +3,7 @@ package dev.penstock.warehouse.postgres;
 import dev.penstock.pipeline.Digest;
 import dev.penstock.warehouse.dialect.SharedLocks;
 import dev.penstock.warehouse.jdbc.Session;
+import java.time.Duration;
 
 /** Advisory locks. */
 final class PostgresLocks implements SharedLocks {
@@ -38,6 +39,11 @@ final class PostgresLocks implements SharedLocks {
     @Override
     public void waitOnlyBriefly(Session session) {
         session.execute("set local lock_timeout = '50ms'");
+    }
+
+    @Override
+    public void endIfLeftIdle(Session session, Duration limit) {
+        session.execute("set local idle_in_transaction_session_timeout = " + limit.toMillis());
     }
 
     private static long helpersKey(String name) {
