@@ -80,6 +80,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- The test starts some forty short commands, and the optimizing compiler would be a third of their work. -->
+            <PENSTOCK_JAVA_OPTS>-XX:TieredStopAtLevel=1</PENSTOCK_JAVA_OPTS>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

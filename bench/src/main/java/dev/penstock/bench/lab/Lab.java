@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** One PostgreSQL in a scratch folder, with {@code fsync} on, in which every contender gets databases of its own. */
+/** One PostgreSQL in a scratch folder, in which every contender gets databases of its own. */
 public final class Lab implements AutoCloseable {
     private final Path checkout;
     private final Size size;
@@ -37,6 +37,7 @@ public final class Lab implements AutoCloseable {
                 folder,
                 System.getenv(),
                 "shared_buffers=" + size.pick(2048, 128) + "MB",
+                "fsync=" + (size == Size.TINY ? "off" : "on"),
                 "maintenance_work_mem=256MB",
                 "work_mem=64MB",
                 "max_wal_size=8GB");

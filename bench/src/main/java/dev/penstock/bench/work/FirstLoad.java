@@ -16,10 +16,8 @@ import java.util.function.Consumer;
 public final class FirstLoad implements Work {
     @Override
     public void measure(Lab lab, Report report) {
-
         Shop sample = new Shop(lab, Size.TINY.rows());
         Times idle = new Times();
-
         penstock(lab, sample, sample.penstock(""), idle);
 
         Shop shop = new Shop(lab, lab.size().rows());
