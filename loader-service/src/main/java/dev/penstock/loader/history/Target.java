@@ -62,9 +62,7 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
     }
 
     void index(List<String> columns, Optional<String> only) {
-        List<String> stored =
-                columns.stream().map(name -> shape().column(name).storedAs()).toList();
-        dialect().tables().index(session(), table().name(), stored, only);
+        dialect().tables().index(session(), table().name(), shape().storedAs(columns), only);
     }
 
     void become(String query) {

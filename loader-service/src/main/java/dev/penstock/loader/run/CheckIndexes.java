@@ -8,7 +8,6 @@ import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.warehouse.versioned.RawSchema;
 import dev.penstock.warehouse.versioned.Shape;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,10 +29,9 @@ public record CheckIndexes(Lease lease, RawSchema raw) {
 
     private LookUp index(Records records, LookUp lookUp) {
         Shape table = lookUp.table();
-        List<String> stored = lookUp.columns().stream()
-                .map(column -> table.column(column).storedAs())
-                .toList();
-        raw.dialect().tables().index(records.session(), raw.table(table).name(), stored, Optional.empty());
+        raw.dialect()
+                .tables()
+                .index(records.session(), raw.table(table).name(), table.storedAs(lookUp.columns()), Optional.empty());
         return lookUp;
     }
 

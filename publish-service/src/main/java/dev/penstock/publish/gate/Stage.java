@@ -65,10 +65,7 @@ record Stage(Records records, RawSchema raw, int number) {
                     records.execute("update dq.stage set run_id = null where stage = ? and pipeline = ?", number);
                 }
             } else if (!before.equals(Optional.of(table.shape()))) {
-                Set<String> there =
-                        tables().columns(records.session(), of(table.name())).keySet();
-                columns.stream()
-                        .filter(column -> !there.contains(column.name()))
+                tables().missing(records.session(), of(table.name()), columns)
                         .forEach(column -> tables().addColumn(records.session(), of(table.name()), column));
             }
         }

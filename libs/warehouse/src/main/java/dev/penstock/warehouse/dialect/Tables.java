@@ -19,6 +19,14 @@ public interface Tables {
     /** Each column's {@link Dialect#typeName}, by its name; empty if there is no such table. */
     Map<String, String> columns(Session session, TableName table);
 
+    /** Those of the columns that the table does not have. */
+    default List<Column> missing(Session session, TableName table, List<Column> wanted) {
+        Map<String, String> present = columns(session, table);
+        return wanted.stream()
+                .filter(column -> !present.containsKey(column.name()))
+                .toList();
+    }
+
     /** The columns of a query's result, with types that a table can have. The query is not run. */
     List<Column> describe(Session session, String query);
 

@@ -29,7 +29,7 @@ record Delta(RunWrites writes, List<String> key, String staging) {
     long addDifferenceTo(String query) {
         Dialect dialect = writes.dialect();
         VersionedTable table = writes.table();
-        List<String> storedKey = writes.stored(key);
+        List<String> storedKey = table.shape().storedAs(key);
         String given = table.shape().columns().stream()
                 .map(column -> writes.converted(column) + " as " + dialect.quote(column.storedAs()))
                 .collect(joining(", "));
@@ -73,7 +73,8 @@ record Delta(RunWrites writes, List<String> key, String staging) {
         TableWriter.Written written = TableWriter.Written.NOTHING;
         if (rows > 0) {
             if (rows >= RunWrites.WORTH_ANALYZING) {
-                List<String> matched = Stream.concat(writes.stored(key).stream(), Stream.of(IS_GONE.name()))
+                List<String> matched = Stream.concat(
+                                writes.table().shape().storedAs(key).stream(), Stream.of(IS_GONE.name()))
                         .toList();
                 writes.dialect().tables().analyze(writes.session(), staging, matched);
             }

@@ -13,7 +13,6 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** The schema that holds a pipeline's versioned tables. Columns are only ever added, so every kept run still reads. */
@@ -56,11 +55,7 @@ public record RawSchema(Dialect dialect, String name) {
 
     /** Those of the columns that a table does not have yet. */
     public List<Column> missing(Session session, String table, List<Column> columns) {
-        Set<String> present =
-                dialect.tables().columns(session, new TableName(name, table)).keySet();
-        return columns.stream()
-                .filter(column -> !present.contains(column.name()))
-                .toList();
+        return dialect.tables().missing(session, new TableName(name, table), columns);
     }
 
     /** Drops what compares in parts have gathered, for when none of them will be finished any more. */

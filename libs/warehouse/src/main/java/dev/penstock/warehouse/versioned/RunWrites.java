@@ -31,10 +31,6 @@ record RunWrites(Session session, VersionedTable table, long run) {
         return some.stream().map(column -> dialect().quote(column.name())).collect(joining(", "));
     }
 
-    List<String> stored(List<String> names) {
-        return names.stream().map(name -> table.shape().column(name).storedAs()).toList();
-    }
-
     /** A column of a user's query, which goes by {@code q}, in the table's type. */
     String converted(StoredColumn column) {
         return dialect().tables().convert("q." + dialect().quote(column.name()), column.type());

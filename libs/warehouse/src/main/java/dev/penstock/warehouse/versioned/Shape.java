@@ -21,6 +21,11 @@ public record Shape(String name, List<StoredColumn> columns, List<String> key) {
         return columns.stream().map(StoredColumn::raw).toList();
     }
 
+    /** The names of those columns in the raw table. */
+    public List<String> storedAs(List<String> names) {
+        return names.stream().map(each -> column(each).storedAs()).toList();
+    }
+
     public StoredColumn column(String columnName) {
         return columns.stream()
                 .filter(column -> column.name().equals(columnName))

@@ -201,7 +201,7 @@ public final class TableWriter {
         Tables tables = dialect.tables();
         for (List<String> key :
                 keys.stream().filter(names -> !names.isEmpty()).distinct().toList()) {
-            tables.index(session, table.name(), writes.stored(key), Optional.empty());
+            tables.index(session, table.name(), table.shape().storedAs(key), Optional.empty());
         }
         indexVersions();
     }
