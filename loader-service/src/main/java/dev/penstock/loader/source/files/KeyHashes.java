@@ -1,6 +1,6 @@
 package dev.penstock.loader.source.files;
 
-import dev.penstock.loader.source.files.folder.Scratch;
+import dev.penstock.loader.source.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -20,7 +20,7 @@ final class KeyHashes implements AutoCloseable {
     private final long[][] held = new long[BUCKETS][8];
     private final int[] counts = new int[BUCKETS];
     private final boolean[] spilled = new boolean[BUCKETS];
-    private final Scratch scratch = new Scratch();
+    private final TemporaryFiles temporary = new TemporaryFiles();
 
     static long hash(List<String> key) {
         long hash = 0;
@@ -53,12 +53,12 @@ final class KeyHashes implements AutoCloseable {
         bytes.asLongBuffer().put(held[bucket]);
         try {
             Files.write(
-                    scratch.file(Integer.toString(bucket)),
+                    temporary.file(Integer.toString(bucket)),
                     bytes.array(),
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
         } catch (IOException e) {
-            throw Scratch.full(e);
+            throw TemporaryFiles.full(e);
         }
         spilled[bucket] = true;
         counts[bucket] = 0;
@@ -82,18 +82,20 @@ final class KeyHashes implements AutoCloseable {
     private long[] all(int bucket) {
         try {
             LongBuffer onDisk = ByteBuffer.wrap(
-                            spilled[bucket] ? Files.readAllBytes(scratch.file(Integer.toString(bucket))) : new byte[0])
+                            spilled[bucket]
+                                    ? Files.readAllBytes(temporary.file(Integer.toString(bucket)))
+                                    : new byte[0])
                     .asLongBuffer();
             long[] hashes = Arrays.copyOf(held[bucket], counts[bucket] + onDisk.remaining());
             onDisk.get(hashes, counts[bucket], onDisk.remaining());
             return hashes;
         } catch (IOException e) {
-            throw Scratch.full(e);
+            throw TemporaryFiles.full(e);
         }
     }
 
     @Override
     public void close() {
-        scratch.close();
+        temporary.close();
     }
 }

@@ -6,7 +6,6 @@ import dev.penstock.loader.source.SourceTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,19 +22,12 @@ import org.jspecify.annotations.Nullable;
  * next time, which changes nothing.
  */
 final class ChangedKeys implements Consumer<PgOutput> {
-    /** Roughly the heap that keys may take before they are applied. */
-    private static final long MOST_BYTES = 24L * 1024 * 1024;
-
-    private static final int BYTES_FOR_EACH_VALUE = 150;
-
     private final Snapshot snapshot;
     private final Map<Long, List<SourceTable>> tablesByOid;
-    private final BiConsumer<SourceTable, Set<List<String>>> apply;
+    private final KeyBatches batches;
 
     private final Map<Long, List<Integer>> keyPositions = new HashMap<>();
-    private final Map<Long, Set<List<String>>> pending = new LinkedHashMap<>();
     private final Set<Long> unreadable = new HashSet<>();
-    private long pendingBytes;
 
     private Optional<PostgresPosition.Commit> expected;
     private Optional<PostgresPosition.Commit> last = Optional.empty();
@@ -49,12 +41,12 @@ final class ChangedKeys implements Consumer<PgOutput> {
             long from,
             Optional<PostgresPosition.Commit> expected,
             Map<Long, List<SourceTable>> tablesByOid,
-            BiConsumer<SourceTable, Set<List<String>>> apply) {
+            KeyBatches batches) {
         this.snapshot = snapshot;
         this.resumeAt = from;
         this.expected = expected;
         this.tablesByOid = tablesByOid;
-        this.apply = apply;
+        this.batches = batches;
     }
 
     @Override
@@ -77,9 +69,6 @@ final class ChangedKeys implements Consumer<PgOutput> {
                 && current.isPresent()
                 && tablesByOid.containsKey(change.relation())) {
             change.images().forEach(image -> add(change.relation(), image));
-            if (pendingBytes > MOST_BYTES) {
-                flush();
-            }
         }
     }
 
@@ -93,17 +82,11 @@ final class ChangedKeys implements Consumer<PgOutput> {
             }
             key.add(value);
         }
-        if (pending.computeIfAbsent(relation, oid -> new HashSet<>()).add(key)) {
-            for (String value : key) {
-                pendingBytes += BYTES_FOR_EACH_VALUE + 4L * value.length();
-            }
-        }
+        batches.add(relation, key);
     }
 
-    void flush() {
-        pending.forEach((relation, keys) -> tablesOf(relation).forEach(table -> apply.accept(table, keys)));
-        pending.clear();
-        pendingBytes = 0;
+    void drain(BiConsumer<SourceTable, Set<List<String>>> apply) {
+        batches.drain((relation, keys) -> tablesOf(relation).forEach(table -> apply.accept(table, keys)));
     }
 
     private List<SourceTable> tablesOf(long relation) {

@@ -75,9 +75,12 @@ final class PostgresCut implements Cut {
                 .ifPresent(reason -> whole.put(table.name(), reason)));
         tables.stream().filter(table -> whole.containsKey(table.name())).forEach(reader::reserve);
 
-        PostgresPosition position = fingerprints.isEmpty()
-                ? new PostgresPosition(server, moment.end(), Optional.empty(), Map.of())
-                : stream(server, whole, landing);
+        PostgresPosition position;
+        try (KeyBatches batches = new KeyBatches()) {
+            position = fingerprints.isEmpty()
+                    ? new PostgresPosition(server, moment.end(), Optional.empty(), Map.of())
+                    : stream(server, whole, batches, landing);
+        }
         landing.requireConsent(whole);
         for (SourceTable table : tables) {
             Optional.ofNullable(whole.get(table.name())).ifPresent(reason -> reader.compare(table, reason, landing));
@@ -92,7 +95,7 @@ final class PostgresCut implements Cut {
     }
 
     /** Applies the deltas, and adds to {@code whole} the tables for which the stream proves not to be enough. */
-    private PostgresPosition stream(String server, Map<String, String> whole, Landing landing) {
+    private PostgresPosition stream(String server, Map<String, String> whole, KeyBatches batches, Landing landing) {
         long from = slotState.orElseThrow().confirmed();
         Optional<PostgresPosition.Commit> loaded = previous.flatMap(PostgresPosition::last);
         ChangedKeys keys = new ChangedKeys(
@@ -103,9 +106,9 @@ final class PostgresCut implements Cut {
                         .filter(table -> !whole.containsKey(table.name()))
                         .collect(Collectors.groupingBy(
                                 table -> catalog.relation(table).oid())),
-                (table, changed) -> reader.delta(table, changed, landing));
+                batches);
         slot.peek(from, moment.end(), keys);
-        keys.flush();
+        keys.drain((table, changed) -> reader.delta(table, changed, landing));
         keys.unreadable().forEach(table -> whole.put(table.name(), "a change came without its key"));
         if (keys.historyWasRewritten()) {
             tables.forEach(table -> whole.putIfAbsent(table.name(), "the source was restored to an earlier state"));

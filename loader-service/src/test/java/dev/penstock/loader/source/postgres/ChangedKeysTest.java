@@ -35,11 +35,7 @@ class ChangedKeysTest {
     void thePositionStopsBeforeACommitThatTheSnapshotDoesNotSee() {
         Set<List<String>> read = new HashSet<>();
         ChangedKeys keys = new ChangedKeys(
-                Snapshot.parse("11:13:11"),
-                0,
-                Optional.empty(),
-                Map.of(ORDERS, List.of(TABLE)),
-                (table, changed) -> read.addAll(changed));
+                Snapshot.parse("11:13:11"), 0, Optional.empty(), Map.of(ORDERS, List.of(TABLE)), new KeyBatches());
         keys.accept(new PgOutput.Relation(ORDERS, List.of("id")));
 
         for (int xid = 10; xid <= 13; xid++) {
@@ -47,7 +43,7 @@ class ChangedKeysTest {
             keys.accept(new PgOutput.Change(ORDERS, List.of(List.of("key of " + xid))));
             keys.accept(new PgOutput.Commit(xid * 100L + 8));
         }
-        keys.flush();
+        keys.drain((table, changed) -> read.addAll(changed));
 
         assertThat(read).containsExactlyInAnyOrder(List.of("key of 10"), List.of("key of 12"));
         assertThat(keys.resumeAt(2000)).isEqualTo(1008);

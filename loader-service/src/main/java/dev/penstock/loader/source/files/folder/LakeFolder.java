@@ -6,6 +6,7 @@ import dev.penstock.azure.Azure;
 import dev.penstock.azure.lake.DataLake;
 import dev.penstock.azure.lake.LakeEntry;
 import dev.penstock.azure.lake.LakePath;
+import dev.penstock.loader.source.TemporaryFiles;
 import dev.penstock.pipeline.AzureSpec;
 import dev.penstock.pipeline.LakeUrl;
 import java.io.IOException;
@@ -24,7 +25,7 @@ public final class LakeFolder implements Folder {
     private final LakePath root;
     private final Map<Entry, LakeEntry> listed = new HashMap<>();
     private final Map<Entry, Path> copies = new HashMap<>();
-    private final Scratch scratch = new Scratch();
+    private final TemporaryFiles temporary = new TemporaryFiles();
 
     public LakeFolder(LakeUrl url, AzureSpec identity) {
         Azure azure = Azure.of(identity);
@@ -51,11 +52,11 @@ public final class LakeFolder implements Folder {
     public Path fetch(Entry file) {
         return copies.computeIfAbsent(file, wanted -> {
             try (InputStream bytes = lake.open(requireNonNull(listed.get(file)))) {
-                Path copy = scratch.file(Integer.toString(copies.size()));
+                Path copy = temporary.file(Integer.toString(copies.size()));
                 Files.copy(bytes, copy, StandardCopyOption.REPLACE_EXISTING);
                 return copy;
             } catch (IOException e) {
-                throw Scratch.full(e);
+                throw TemporaryFiles.full(e);
             }
         });
     }
@@ -69,6 +70,6 @@ public final class LakeFolder implements Folder {
     @Override
     public void close() {
         copies.clear();
-        scratch.close();
+        temporary.close();
     }
 }

@@ -1,4 +1,4 @@
-package dev.penstock.loader.source.files.folder;
+package dev.penstock.loader.source;
 
 import dev.penstock.error.PenstockException;
 import java.io.IOException;
@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Temporary files that only this user can read. Their folder is made when the first is needed. */
-public final class Scratch implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Scratch.class.getName());
+public final class TemporaryFiles implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(TemporaryFiles.class.getName());
 
     private @Nullable Path folder;
 
