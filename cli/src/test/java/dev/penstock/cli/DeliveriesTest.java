@@ -3,14 +3,19 @@ package dev.penstock.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.testkit.fabric.FabricPeer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Files that are cut, repeated, half there or gone cost no row unless a person says so. */
 class DeliveriesTest extends ProjectTest {
@@ -249,5 +254,59 @@ class DeliveriesTest extends ProjectTest {
         project.run().expect(0);
         assertThat(project.published("head")).containsExactly("2");
         assertThat(project.published("line")).containsExactlyInAnyOrder("2", "3");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aWriterThatPausesAtALineEndIsWaitedFor() throws IOException {
+        define("{name: t, from: t.csv, key: [id]}");
+        deliver("t.csv", "id 1 2 3 ").expect(0);
+        try (OutputStream writer = Files.newOutputStream(project.folder.resolve("t.csv"))) {
+            writer.write("id\n1\n2\n".getBytes(UTF_8));
+            assertThat(project.run().expect(0).err()).contains("t.csv is still being written");
+            assertThat(project.published("t")).hasSize(3);
+            writer.write("4\n".getBytes(UTF_8));
+        }
+        project.run().expect(0);
+        assertThat(project.published("t")).containsExactlyInAnyOrder("1", "2", "4");
+    }
+
+    @Test
+    void aSmallerSnapshotFromAWriterOutOfSightSettlesLonger() {
+        try (FabricPeer peer = new FabricPeer()) {
+            Project.write(
+                    project.file,
+                    "name: sales\nwarehouse: {%s}\n%ssources: {crm: {type: files, tables: [{name: t, from: '%s'}]}}"
+                            .formatted(
+                                    project.warehouse.yaml(),
+                                    peer.yaml(),
+                                    "abfss://w@onelake.dfs.fabric.microsoft.com/d.Lakehouse/Files/t.csv"));
+            BiFunction<String, Integer, List<String>> deliver = (text, minutesAgo) -> {
+                peer.lake()
+                        .put(
+                                "w/d.Lakehouse/Files/t.csv",
+                                text.getBytes(UTF_8),
+                                Instant.now().minusSeconds(60L * minutesAgo));
+                project.run().expect(0);
+                return project.published("t");
+            };
+            assertThat(deliver.apply("id\n1\n2\n", 1)).hasSize(2);
+            assertThat(deliver.apply("id\n1\n2\n3\n", 1)).hasSize(3);
+            assertThat(deliver.apply("id\n1\n", 4)).hasSize(3);
+            assertThat(deliver.apply("id\n1\n", 6)).hasSize(1);
+        }
+    }
+
+    @Test
+    void anotherTablesRunDoesNotMakeAMissingFileCurrent() {
+        define("{name: t, from: t.csv}, {name: u, from: u.csv}");
+        put("u.csv", "id 1 ");
+        deliver("t.csv", "id 1 ").expect(0);
+        String before = currentAsOf();
+        archive("t.csv");
+        deliver("u.csv", "id 2 ").expect(0);
+        assertThat(currentAsOf()).isEqualTo(before);
+        deliver("t.csv", "id 1 ").expect(0);
+        assertThat(currentAsOf()).isGreaterThan(before);
     }
 }

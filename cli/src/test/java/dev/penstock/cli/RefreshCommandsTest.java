@@ -110,6 +110,9 @@ class RefreshCommandsTest extends ProjectTest {
         project.edit("model: Sals", "model: Sales, mode: direct_lake");
         assertThat(project.run().expect(2).err()).contains("sales.yaml:4", "Set `gate: tables`");
 
+        project.edit("refresh:", "gate: tables, refresh:");
+        assertThat(project.run().expect(2).err()).contains("`automatic_updates: false`");
+
         project.edit(peer.yaml(), "");
         assertThat(project.run().expect(2).err()).contains("needs an identity");
     }

@@ -68,4 +68,20 @@ class SnapshotColumnTest extends ProjectTest {
 
         assertThat(history()).containsExactly("a|1|1|2", "b|3|2|<null>");
     }
+
+    @Test
+    void aPastSnapshotThatIsDeletedInPartsStaysWholeUnlessAPersonCallsItACorrection() {
+        project.start(STOCK, "[{from: stock, snapshot_column: as_of, history: true}]", "");
+
+        assertThat(project.runAfter("delete from stock where sku = 'b'")
+                        .expect(0)
+                        .err())
+                .contains("has lost 1 row in the source", "--reload stock");
+        project.runAfter("insert into stock values ('2025-05-04 06:00Z', 'a', 3)")
+                .expect(0);
+        assertThat(history()).containsExactly("a|1|1|3", "a|3|3|<null>", "b|2|1|3");
+
+        project.run("--reload", "stock").expect(0);
+        assertThat(history()).containsExactly("a|1|1|3", "a|3|3|<null>");
+    }
 }

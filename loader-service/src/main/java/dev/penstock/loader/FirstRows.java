@@ -68,6 +68,7 @@ public record FirstRows(Pipeline pipeline, SourceSpec source) {
                 source.reread(),
                 1,
                 source.retention(),
+                source.allowUnnoticedRestore(),
                 Optional.empty(),
                 source.place());
     }

@@ -104,6 +104,7 @@ record RunBuild(
         HistoryBuild history = new HistoryBuild(draft, reload, progress);
         Map<String, HistoryInput> takers = history.takers(plan);
         List<Boolean> current = new ArrayList<>();
+        List<Boolean> lacking = new ArrayList<>();
         catalogs.forEach((source, tables) -> {
             if (reached.size() == catalogs.size() - 1 && endsWithItsSources(plan, draft.previous())) {
                 draft.sealWithNextSource(() -> {
@@ -114,6 +115,7 @@ record RunBuild(
             reached.put(source, new SourceLoad(source, draft, takers, progress).run(tables, reload, cut -> {
                         totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges());
                         current.add(cut.isCurrent());
+                        lacking.add(cut.lacksInput());
                     }));
         });
         Optional<Long> sealed = history.run(plan)
@@ -134,6 +136,8 @@ record RunBuild(
         if (sealed.isEmpty()) {
             draft.endUnsealed(
                     Optional.of(began).filter(at -> !draft.hasChanges() && !current.contains(false)), last && !recheck);
+        } else if (lacking.contains(true)) {
+            ledger.note(records -> records.confirmations().keepAsBefore(draft.id()));
         }
         return sealed;
     }

@@ -49,7 +49,7 @@ public final class Publisher {
         this.ledger = ledger;
         this.raw = new RawSchema(ledger.dialect(), pipeline.rawSchema());
         this.gate = Gate.of(spec, raw, ledger.warehouse());
-        this.refresher = new Refresher(spec.refresh(), ledger, progress);
+        this.refresher = new Refresher(pipeline, ledger, progress);
         this.progress = progress;
         this.checksUsePins = Baselines.usePins(pipeline);
     }

@@ -49,9 +49,13 @@ class RefreshTest {
     }
 
     private Job publisher(String settings) {
+        return publisher(settings, "");
+    }
+
+    private Job publisher(String settings, String sections) {
         return new PublishRole()
                 .start(
-                        TestPipelines.read("name: sales\n" + TestPipelines.UNUSED_SOURCE + peer.yaml()
+                        TestPipelines.read("name: sales\n" + TestPipelines.UNUSED_SOURCE + peer.yaml() + sections
                                 + "publish: {gate: tables, refresh: [{workspace: finance, model: Sales, " + settings
                                 + "}]}"),
                         ledger,
@@ -298,11 +302,20 @@ class RefreshTest {
 
     @Test
     void aReframeWaitsForTheDeltaLogWithTheGateHeld() {
-        publisher = publisher("mode: direct_lake");
+        String workspace = peer.addWorkspace("Data");
+        String log = "%s/%s/Tables/sales/orders/_delta_log/"
+                .formatted(workspace, peer.addItem(workspace, "warehouses", "wh", Map.of()));
+        peer.lake().put(log + "0.json", new byte[1], clock.instant().minusSeconds(60));
+        publisher = publisher(
+                "mode: direct_lake, automatic_updates: false",
+                "warehouse: {type: fabric, workspace: Data, name: wh, staging_lakehouse: s}\n");
         publish();
         publish();
+        turnAfter(Duration.ofMinutes(10));
         assertThat(powerBi.requests()).isEmpty();
+        assertThat(shown()).containsExactly("1");
 
+        peer.lake().put(log + "1.json", new byte[1], clock.instant());
         turn();
 
         assertThat(recorded()).containsExactly("1|running");

@@ -57,6 +57,11 @@ public interface Cut extends AutoCloseable {
         return true;
     }
 
+    /** Whether a table's input is missing altogether, so that not even a new run is current. */
+    default boolean lacksInput() {
+        return false;
+    }
+
     @Override
     void close();
 }

@@ -25,6 +25,16 @@ public record Confirmations(Records records) {
         records.runs().newest().ifPresent(run -> save(run.id(), began));
     }
 
+    /** The run is no more current than the one before it, though it is newer. */
+    public void keepAsBefore(long run) {
+        records.runs().find(run - 1).ifPresent(before -> save(run, currentAsOf(before)));
+    }
+
+    /** A run's sources are read after it starts, so its start is the latest time that holds for all of them. */
+    public Instant currentAsOf(Run run) {
+        return of(run.id()).orElse(run.startedAt());
+    }
+
     public void save(long run, Instant currentAt) {
         save(run, currentAt, Map.of());
     }

@@ -20,6 +20,7 @@ public record SourceSpec(
         Reread reread,
         int maxConnections,
         Duration retention,
+        boolean allowUnnoticedRestore,
         Optional<WakeSpec> wakeOn,
         Place place) {
 
@@ -30,17 +31,20 @@ public record SourceSpec(
      * Tables that other tools write in the pipeline's own warehouse.
      *
      * @param readyWhen a query for one value; the tables are read only when that is new
+     * @param alwaysReady whether the file says that the tool leaves them whole at every commit
      * @param inPlace whether they are gated where they stand, with no copy
      * @param allowUnaudited the other tables that a snapshot may show, as {@code schema.table} or {@code schema.*}; {@code *} is all
      */
-    public record InWarehouse(Optional<String> readyWhen, boolean inPlace, List<String> allowUnaudited)
+    public record InWarehouse(
+            Optional<String> readyWhen, boolean alwaysReady, boolean inPlace, List<String> allowUnaudited)
             implements Store {}
 
     /**
      * @param settle how long a file must have been left alone before it is read
      * @param marker the ending of a second file, whose presence says that the first is complete
      */
-    public record Files(Duration settle, Optional<String> marker, Optional<AzureSpec> azure) implements Store {}
+    public record Files(Optional<Duration> settle, Optional<String> marker, Optional<AzureSpec> azure)
+            implements Store {}
 
     /** Whether one of its {@code schema.*} entries would take such a table, if the source had it. */
     public boolean wouldTake(String schema, String table) {

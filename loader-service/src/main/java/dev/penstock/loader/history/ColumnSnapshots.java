@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -52,17 +53,20 @@ final class ColumnSnapshots {
         this.dateType = history.map(DatedHistory::dateType).orElse(column.type());
     }
 
-    void build() {
+    /** @param reloaded whether a person has asked for every snapshot as the source now has it */
+    void build(boolean reloaded) {
         String settings =
                 Digest.of(landed.recipe(), history.map(DatedHistory::settings).orElse(""));
         Optional<Recipe> built = draft.find(table.name()).map(Recipe::of);
         Recipe recipe = new Recipe(settings, landed.revision());
         draft.noteForeignKeys(table.name(), landed.foreignKeys());
-        if (built.equals(Optional.of(recipe))
+        if (!reloaded
+                && built.equals(Optional.of(recipe))
                 && history.map(DatedHistory::hasTodaysSettings).orElse(true)) {
             return;
         }
-        boolean byChanges = built.isPresent()
+        boolean byChanges = !reloaded
+                && built.isPresent()
                 && built.equals(draft.previous().copies().stream()
                         .filter(before -> before.name().equals(landed.name()))
                         .findFirst()
@@ -71,6 +75,9 @@ final class ColumnSnapshots {
         history.ifPresent(kept -> {
             if (!byChanges) {
                 changed.addAll(kept.sizes().keySet());
+            }
+            if (!reloaded) {
+                changed.removeAll(leaving(kept, changed));
             }
             take(kept, changed);
         });
@@ -81,6 +88,39 @@ final class ColumnSnapshots {
             history.ifPresent(DatedHistory::applySettings);
             showNewest(newest);
         });
+    }
+
+    /** Past snapshots that readers have, and that have only lost rows since. A purge in batches looks just like that. */
+    private List<String> leaving(DatedHistory kept, SortedSet<String> changed) {
+        NavigableMap<String, String> sizes = kept.sizes();
+        List<String> past = changed.stream()
+                .filter(date -> sizes.containsKey(date) && sizes.higherKey(date) != null)
+                .toList();
+        if (past.isEmpty()) {
+            return past;
+        }
+        PassedRun passed = PassedRun.of(draft.records());
+        Map<String, String> shown = kept.sizesIn(passed);
+        List<String> leaving = new ArrayList<>();
+        for (String date : past) {
+            long had = Long.parseLong(shown.getOrDefault(date, "0"));
+            long has = count(copy.openRows(), date);
+            if (has > 0 && has < had && count("(" + copy.added(passed.id(), draft.id()) + ")", date) == 0) {
+                leaving.add(date);
+                progress.report(
+                        "%s: the snapshot of %s has lost %s in the source, and stays whole in the history. If that is a correction, run with --reload %1$s"
+                                .formatted(table.name(), date, Words.count(had - has, "row")));
+            }
+        }
+        return leaving;
+    }
+
+    private long count(String rows, String date) {
+        return draft.records()
+                .session()
+                .count("select %s from %s c where %s = %s"
+                        .formatted(
+                                sql.dialect().count("*"), rows, sql.of("c", column.name()), sql.date(date, dateType)));
     }
 
     private void take(DatedHistory kept, SortedSet<String> changed) {

@@ -74,6 +74,10 @@ final class DatedHistory {
         return sizesIn(current().flatMap(kept -> draft.find(list.shape().name())), draft.id());
     }
 
+    NavigableMap<String, String> sizesIn(PassedRun run) {
+        return sizesIn(run.manifest().find(list.shape().name()), run.id());
+    }
+
     private NavigableMap<String, String> sizesIn(Optional<LoadedTable> snapshots, long run) {
         NavigableMap<String, String> sizes = new TreeMap<>();
         snapshots.map(LoadedTable::shape).ifPresent(shape -> {
@@ -119,11 +123,11 @@ final class DatedHistory {
         if (dates.isEmpty()) {
             return List.of();
         }
-        PassedRun passed = PassedRun.of(draft.records());
+
         String name = list.shape().name();
         Set<String> held = new HashSet<>(
                 sizesIn(draft.previous().find(name), draft.id() - 1).keySet());
-        held.removeAll(sizesIn(passed.manifest().find(name), passed.id()).keySet());
+        held.removeAll(sizesIn(PassedRun.of(draft.records())).keySet());
         held.retainAll(sizes().keySet());
         return dates.stream().filter(held::contains).toList();
     }

@@ -83,7 +83,7 @@ public final class HistoryBuild {
 
     private void history(HistoryTable table) {
         if (table.snapshotColumn().isPresent()) {
-            new ColumnSnapshots(draft, table, progress).build();
+            new ColumnSnapshots(draft, table, progress).build(reload.contains(table.name()));
         } else if (table.isDated()) {
             requireNonNull(handedOver.get(table.name())).finish();
         } else {

@@ -127,6 +127,8 @@ class GapsTest {
     void anImageThatIsPutBackIsNoticedThoughTheVersionHasPassedTheStoredOneAgain(
             boolean showsCommits, boolean restarts, String reason) {
         server.showsCommits = showsCommits;
+        server.showsServerState = showsCommits;
+        loads.configure("allow_unnoticed_restore: true, tables: [dbo.*]");
         StandInServer.State image = server.state();
         server.commit(delete("orders", "1"));
         loads.load();
@@ -137,10 +139,7 @@ class GapsTest {
         }
         server.commit(put("orders", "98", "N"));
         server.commit(put("orders", "99", "N"));
-        if (!restarts) {
-            loads.load();
-        }
-        server.checkpoint();
+
         loads.load();
 
         loads.assertEqualToSource("orders");
@@ -281,5 +280,14 @@ class GapsTest {
         server.grantsViewChanges = false;
 
         assertThatThrownBy(loads::load).hasMessageContaining("dbo.customers, or this user may not view it");
+    }
+
+    @Test
+    void aLoginThatWouldMissAnImageIsToldWhichRightItNeeds() {
+        server.showsServerState = false;
+
+        assertThatThrownBy(loads::load).hasMessageContainingAll("VIEW SERVER STATE", "allow_unnoticed_restore");
+        assertThat(loads.source().tracking().scriptToEnable())
+                .endsWith("use master;", "grant view server state to [penstock];");
     }
 }

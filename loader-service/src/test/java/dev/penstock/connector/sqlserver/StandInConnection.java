@@ -44,7 +44,14 @@ final class StandInConnection implements ServerConnection {
     @Override
     public Settings settings() {
         return new Settings(
-                server.name, "penstock", schema, live().allowsSnapshots(), server.edition, server.host, "day " + fork);
+                server.name,
+                "penstock",
+                schema,
+                live().allowsSnapshots(),
+                server.edition,
+                server.host,
+                "day " + fork,
+                server.showsServerState);
     }
 
     @Override
@@ -57,7 +64,9 @@ final class StandInConnection implements ServerConnection {
         require(!inSnapshot, "A refusal would end the snapshot");
         require(!versions.isEmpty(), "Error 102: an empty list");
         return versions.stream()
-                .filter(version -> server.showsCommits && version > 0 && version <= server.checkpointed)
+                .filter(version -> server.showsCommits
+                        && version > 0
+                        && version <= (server.showsServerState ? live().version() : server.checkpointed))
                 .collect(toMap(version -> version, server.committedAt::get));
     }
 

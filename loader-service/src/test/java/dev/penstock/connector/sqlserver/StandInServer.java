@@ -47,6 +47,7 @@ final class StandInServer implements Server {
     volatile long second = 1_000;
     final Map<Long, Long> committedAt = new ConcurrentHashMap<>();
     volatile boolean showsCommits = true;
+    volatile boolean showsServerState = true;
     volatile boolean showsFork = true;
     volatile boolean grantsViewChanges = true;
     volatile boolean grantsViewDefinition = true;

@@ -3,6 +3,7 @@ package dev.penstock.publish.refresh;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.azure.fabric.DeltaLogs;
 import dev.penstock.azure.powerbi.RefreshStatus;
 import dev.penstock.azure.powerbi.SemanticModel;
 import dev.penstock.contracts.Step;
@@ -10,9 +11,12 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Progress;
+import dev.penstock.ledger.PublishLog;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Refresh;
 import dev.penstock.ledger.Refresh.State;
+import dev.penstock.ledger.manifest.LoadedTable;
+import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.pipeline.RefreshSpec;
 import dev.penstock.text.Durations;
 import dev.penstock.text.Words;
@@ -39,6 +43,7 @@ final class ModelRefresher {
 
     private final RefreshSpec spec;
     private final SemanticModel model;
+    private final Optional<DeltaLogs> logs;
     private final Ledger ledger;
     private final Progress progress;
 
@@ -48,7 +53,9 @@ final class ModelRefresher {
     private String lastReport = "";
     private @Nullable Instant unansweredSince;
 
-    ModelRefresher(RefreshSpec spec, SemanticModel model, Ledger ledger, Progress progress) {
+    /** @param logs for a Direct Lake model */
+    ModelRefresher(RefreshSpec spec, SemanticModel model, Optional<DeltaLogs> logs, Ledger ledger, Progress progress) {
+        this.logs = logs;
         this.spec = spec;
         this.model = model;
         this.ledger = ledger;
@@ -68,7 +75,7 @@ final class ModelRefresher {
 
     /** A delay holds the gate too, or a busy pipeline's every publish would begin it anew. */
     boolean holdsGate(Refresh open) {
-        return open.state().isUnderWay() || now().isBefore(dueAt(open));
+        return open.state().isUnderWay() || logs.isPresent() || now().isBefore(dueAt(open));
     }
 
     /**
@@ -138,6 +145,11 @@ final class ModelRefresher {
     private Refresh request(Refresh refresh) {
         Refresh ifUnanswered = refresh;
         try {
+            Optional<String> behind = logs.filter(any -> refresh.state() == State.OWED)
+                    .flatMap(delta -> delta.firstBehind(tablesWrittenFor(refresh.run()), refresh.since()));
+            if (behind.isPresent()) {
+                return putOff(refresh, "Fabric has not written the Delta log of " + behind.get(), Duration.ZERO);
+            }
             model.lookUp();
             ifUnanswered = refresh.into(State.STARTING, now());
             return model.startRefresh()
@@ -148,6 +160,22 @@ final class ModelRefresher {
         } catch (PenstockException e) {
             return e.isTransient() ? putOff(ifUnanswered, e.summary(), Duration.ZERO) : failed(refresh, explain(e));
         }
+    }
+
+    private List<String> tablesWrittenFor(long run) {
+        return ledger.read(records -> {
+            Manifest before = records.publishLog()
+                    .of(run)
+                    .map(PublishLog.Entry::previousRun)
+                    .map(records.runs()::manifest)
+                    .orElse(Manifest.EMPTY);
+            return records.runs().manifest(run).tables().stream()
+                    .filter(table -> before.find(table.name())
+                            .map(was -> !was.revision().equals(table.revision()) && was.rows() + table.rows() > 0)
+                            .orElse(table.rows() > 0))
+                    .map(LoadedTable::name)
+                    .toList();
+        });
     }
 
     private Refresh putOff(Refresh refresh, String why, Duration atLeast) {

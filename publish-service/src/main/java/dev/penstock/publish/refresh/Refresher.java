@@ -1,6 +1,7 @@
 package dev.penstock.publish.refresh;
 
 import dev.penstock.azure.Azure;
+import dev.penstock.azure.fabric.DeltaLogs;
 import dev.penstock.azure.powerbi.SemanticModel;
 import dev.penstock.contracts.Step;
 import dev.penstock.ledger.Decision;
@@ -11,6 +12,8 @@ import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Refresh;
 import dev.penstock.ledger.RunState;
 import dev.penstock.pipeline.AzureSpec;
+import dev.penstock.pipeline.DatabaseSpec;
+import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.RefreshSpec;
 import dev.penstock.publish.gate.GateListener;
 import java.time.Instant;
@@ -28,14 +31,19 @@ public final class Refresher implements GateListener {
     private final Ledger ledger;
     private final List<ModelRefresher> models;
 
-    public Refresher(List<RefreshSpec> specs, Ledger ledger, Progress progress) {
+    public Refresher(Pipeline pipeline, Ledger ledger, Progress progress) {
         this.ledger = ledger;
         Map<AzureSpec, Azure> identities = new HashMap<>();
-        this.models = specs.stream()
+        this.models = pipeline.publish().refresh().stream()
                 .map(spec -> {
                     Azure azure = identities.computeIfAbsent(
                             spec.azure(), identity -> new Azure(identity, NotNow.INSTEAD_OF_WAITING));
-                    return new ModelRefresher(spec, new SemanticModel(azure, spec), ledger, progress);
+                    Optional<DeltaLogs> logs = pipeline.warehouse()
+                            .flatMap(DatabaseSpec::fabric)
+                            .filter(any -> spec.mode() == RefreshSpec.Mode.DIRECT_LAKE)
+                            .map(warehouse -> new DeltaLogs(
+                                    azure, warehouse, pipeline.publish().schema()));
+                    return new ModelRefresher(spec, new SemanticModel(azure, spec), logs, ledger, progress);
                 })
                 .toList();
     }

@@ -26,22 +26,16 @@ public record ModelExam(RefreshSpec spec, PublishSpec.GateKind gate) {
         new SemanticModel(azure, spec).lookUp();
         boolean declared = spec.mode() == RefreshSpec.Mode.DIRECT_LAKE;
         List<Finding> findings = new ArrayList<>();
-        boolean directLake = declared;
+
         try {
-            directLake = isDirectLake(azure.fabric());
-            findings.add(storage(directLake, declared));
+            findings.add(storage(isDirectLake(azure.fabric()), declared));
         } catch (PenstockException e) {
             findings.add(Finding.warning(
                     "storage",
                     "the model is there, but its definition cannot be read: " + e.reason(),
                     "See for yourself that it is " + (declared ? "" : "not ") + "a Direct Lake model."));
         }
-        if (directLake && gate == PublishSpec.GateKind.TABLES) {
-            findings.add(Finding.warning(
-                    "automatic updates",
-                    "they are on by default, and no documented API tells; while they are, reports can mix two runs",
-                    "In the model's settings, turn off \"Keep your Direct Lake data up to date\"."));
-        }
+
         return findings;
     }
 

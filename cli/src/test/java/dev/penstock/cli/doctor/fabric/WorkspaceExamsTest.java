@@ -36,8 +36,8 @@ class WorkspaceExamsTest {
         "import, snapshot, import, OK, Import",
         "directLake, snapshot, import, PROBLEM, cannot read a snapshot",
         "directLake, pointer, import, PROBLEM, the views of the pointer gate",
-        "directLake, tables, import, PROBLEM WARNING, the file says otherwise",
-        "directLake, tables, direct_lake, OK WARNING, Direct Lake"
+        "directLake, tables, import, PROBLEM, the file says otherwise",
+        "directLake, tables, 'direct_lake, automatic_updates: false', OK, Direct Lake"
     })
     void holdsAModelsStorageAgainstTheGate(String stored, String gate, String declared, String levels, String told) {
         String model = peer.addItem(workspace, "semanticModels", "Sales", Map.of());

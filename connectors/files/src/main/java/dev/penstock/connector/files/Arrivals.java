@@ -14,7 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,14 @@ import java.util.stream.Stream;
 /** Finds a table's files, and tells those that are complete from those that are still being written. */
 final class Arrivals {
     static final int MOST_FILES = 20_000;
+
+    private static final Duration SETTLE = Duration.ofSeconds(2);
+
+    /** For a file that would take rows away if its writer, whom nothing shows, has only paused. */
+    private static final Duration SETTLE_IN_DOUBT = Duration.ofMinutes(5);
+
+    /** A cut one of these cannot be read, so it never passes for a whole one. */
+    private static final Pattern SELF_CHECKING = Pattern.compile("(?i)\\.(gz|parquet)$");
 
     /** A load waits this long at most for a file to settle. Else it leaves the file to a later load. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
@@ -45,6 +55,7 @@ final class Arrivals {
     private final Folder folder;
     private final Function<String, Optional<FilePattern.Match>> matcher;
     private final Set<String> seen;
+    private final Collection<FilesPosition.Seen> read;
     private List<Folder.Entry> listing;
     private final List<Arrival> files;
 
@@ -54,6 +65,7 @@ final class Arrivals {
         this.pattern = set.pattern();
         this.seen =
                 stored.files().values().stream().map(FilesPosition.Seen::stamp).collect(toSet());
+        this.read = stored.files().values();
         this.settings = settings;
         this.folder = folder;
         this.matcher = pattern.matcher();
@@ -119,7 +131,7 @@ final class Arrivals {
                     .map(marker -> paths.containsKey(file.path() + marker) || paths.containsKey(beside(file, marker)))
                     .orElse(true);
             boolean settled = watched.contains(file) || untilSettled(file).isZero();
-            boolean complete = seen.contains(file.stamp()) || (marked && settled);
+            boolean complete = seen.contains(file.stamp()) || (marked && settled && !isHeldOpen(file));
             String name = file.path().replaceFirst("(?i)\\.gz$", "");
             if (name.equals(file.path()) || !paths.containsKey(name)) {
                 byName.put(
@@ -177,8 +189,28 @@ final class Arrivals {
     /** A time in the future comes from a clock that is wrong, and counts as now. */
     private Duration untilSettled(Folder.Entry file) {
         Duration age = Duration.between(file.modified(), Instant.now());
-        Duration left = age.isNegative() ? settings.settle() : settings.settle().minus(age);
+        Duration settle = settings.settle().orElseGet(() -> mayBePaused(file) ? SETTLE_IN_DOUBT : SETTLE);
+        Duration left = age.isNegative() ? settle : settle.minus(age);
         return left.isNegative() ? Duration.ZERO : left;
+    }
+
+    /** A marker says more than an open file does, and a log that only grows is never closed. */
+    private boolean isHeldOpen(Folder.Entry file) {
+        return settings.marker().isEmpty()
+                && !(set.mode() == TableSpec.Mode.APPEND && set.pattern().namesOneFile())
+                && folder.writerOf(file) == Folder.Writer.AT_WORK;
+    }
+
+    private boolean mayBePaused(Folder.Entry file) {
+        return set.mode() == TableSpec.Mode.SNAPSHOT
+                && settings.marker().isEmpty()
+                && !seen.contains(file.stamp())
+                && !SELF_CHECKING.matcher(file.path()).find()
+                && read.stream()
+                        .max(Comparator.comparing(FilesPosition.Seen::date))
+                        .filter(last -> file.size() < last.content().length())
+                        .isPresent()
+                && folder.writerOf(file) == Folder.Writer.OUT_OF_SIGHT;
     }
 
     private List<Folder.Entry> matching() {

@@ -55,6 +55,11 @@ final class FilesCut implements Cut {
         return tables.values().stream().allMatch(TableFiles::isCurrent);
     }
 
+    @Override
+    public boolean lacksInput() {
+        return tables.values().stream().anyMatch(TableFiles::isMissing);
+    }
+
     private TableFiles filesOf(SourceTable table) {
         return requireNonNull(tables.get(table.name()));
     }

@@ -124,7 +124,7 @@ final class TableFiles implements AutoCloseable {
     }
 
     /** Files with dates, or that add rows, come and go. Any other is expected to be there. */
-    private boolean isMissing() {
+    boolean isMissing() {
         return backlog.present().isEmpty()
                 && (set.pattern().namesOneFile()
                         || (set.mode() == TableSpec.Mode.SNAPSHOT

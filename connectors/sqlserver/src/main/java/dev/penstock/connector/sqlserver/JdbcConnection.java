@@ -45,7 +45,8 @@ record JdbcConnection(Session session) implements ServerConnection {
                         row.number(4) == SNAPSHOTS_ON,
                         (int) row.number(5),
                         row.text(6),
-                        row.text(7)));
+                        row.text(7),
+                        row.flag(8)));
     }
 
     @Override

@@ -25,9 +25,16 @@ interface ServerConnection extends AutoCloseable {
             boolean allowsSnapshots,
             int edition,
             String server,
-            String createdAt) {
+            String createdAt,
+            boolean seesServerState) {
+        private static final int MANAGED_INSTANCE = 8;
         private static final int AZURE_SQL_DATABASE = 5;
         private static final int FABRIC_SQL_DATABASE = 12;
+
+        /** An image with the machine's memory comes back with no restart, and only the newest commits show it. */
+        boolean wouldMissAnImage() {
+            return !seesServerState && !isHostedDatabase() && edition != MANAGED_INSTANCE;
+        }
 
         boolean isHostedDatabase() {
             return edition == AZURE_SQL_DATABASE || edition == FABRIC_SQL_DATABASE;

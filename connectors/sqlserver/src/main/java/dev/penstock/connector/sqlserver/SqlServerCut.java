@@ -10,6 +10,7 @@ import dev.penstock.connector.TableSelection;
 import dev.penstock.connector.sqlserver.SqlServerPosition.Copy;
 import dev.penstock.connector.sqlserver.SqlServerPosition.Mark;
 import dev.penstock.contracts.Step;
+import dev.penstock.error.PenstockException;
 import dev.penstock.error.TransientException;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.warehouse.jdbc.DatabaseException;
@@ -73,8 +74,15 @@ final class SqlServerCut implements Cut {
         this.tables = planned;
         this.tracked = planned.stream().filter(SourceTable::isTracked).toList();
         this.position = stored;
-        if (!connection.settings().allowsSnapshots()) {
+        ServerConnection.Settings settings = connection.settings();
+        if (!settings.allowsSnapshots()) {
             throw TrackingState.notReady(place, "the database does not allow snapshot isolation");
+        }
+        if (!tracked.isEmpty() && settings.wouldMissAnImage() && !spec.allowUnnoticedRestore()) {
+            throw new PenstockException(
+                    place,
+                    "this login cannot see the newest commits, so a virtual machine that is put back with its memory would go unnoticed for a while",
+                    "Grant it VIEW SERVER STATE. If this server is never restored that way, set `allow_unnoticed_restore: true` on the source.");
         }
         this.selections = describe();
         this.accesses = clear();

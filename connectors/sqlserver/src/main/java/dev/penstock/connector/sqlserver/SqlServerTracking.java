@@ -1,6 +1,7 @@
 package dev.penstock.connector.sqlserver;
 
 import static dev.penstock.warehouse.sqlserver.SqlServerSql.quote;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.connector.Risk;
 import dev.penstock.connector.SourceTable;
@@ -76,8 +77,12 @@ final class SqlServerTracking implements Tracking {
                     .orElseGet(() -> new Finding("change tracking", false, "off")));
             findings.add(new Finding(
                     "restores",
-                    state.identifiable(),
-                    state.identifiable() ? "noticed" : "would go unnoticed: this login needs VIEW ANY DATABASE"));
+                    state.identifiable() && !missesImages(state),
+                    !state.identifiable()
+                            ? "would go unnoticed: this login needs VIEW ANY DATABASE"
+                            : missesImages(state)
+                                    ? "an image would go unnoticed: this login needs VIEW SERVER STATE"
+                                    : "noticed"));
         }
         state.accesses().values().stream()
                 .flatMap(access -> access.objections().entrySet().stream())
@@ -96,6 +101,10 @@ final class SqlServerTracking implements Tracking {
     @Override
     public Optional<Duration> retention() {
         return server.with(ServerConnection::retention);
+    }
+
+    private boolean missesImages(State state) {
+        return !state.wanted().isEmpty() && state.settings().wouldMissAnImage() && !spec.allowUnnoticedRestore();
     }
 
     private Finding retentionFinding(Duration kept) {
@@ -130,6 +139,12 @@ final class SqlServerTracking implements Tracking {
             script.add("grant view definition to " + quote(state.settings().user()) + ";");
         }
         script.addAll(state.stream().setUp());
+        if (missesImages(state)) {
+            script.add("use master;");
+            script.add("grant view server state to "
+                    + quote(requireNonNullElse(
+                            spec.database().user(), state.settings().user())) + ";");
+        }
         return inDatabase(state, script);
     }
 

@@ -31,11 +31,7 @@ public record Timeliness(Instant now, Optional<Instant> currentAsOf, List<Deadli
     public static Timeliness of(Deadlines rules, Records records) {
         Optional<Run> published = records.runs().published();
         Long shown = published.map(Run::id).orElse(null);
-        // A run's sources are read after it starts, so its start is the latest time that holds for all of them.
-        Optional<Instant> current = published.map(run -> records.confirmations()
-                .of(run.id())
-                .filter(run.startedAt()::isBefore)
-                .orElse(run.startedAt()));
+        Optional<Instant> current = published.map(records.confirmations()::currentAsOf);
         List<Deadline> deadlines = new ArrayList<>();
         current.or(() -> records.confirmations().of(Confirmations.NO_RUN))
                 .ifPresent(since ->

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** A source of {@code type: files}. */
 final class FileSourceReader {
-    private static final Duration SETTLE = Duration.ofSeconds(2);
+
     private static final List<String> TABLE_KEYS = List.of(
             "name",
             "from",
@@ -47,7 +47,7 @@ final class FileSourceReader {
         return new SourceSpec(
                 PipelineFile.name(value.key(), value.place()),
                 new SourceSpec.Files(
-                        source.optional("settle").map(FileSourceReader::settle).orElse(SETTLE),
+                        source.optional("settle").map(FileSourceReader::settle),
                         source.optional("marker").map(Value::text),
                         azure),
                 tables.items().stream()
@@ -60,6 +60,7 @@ final class FileSourceReader {
                 SourceSpec.Reread.AUTO,
                 1,
                 Duration.ZERO,
+                false,
                 Optional.empty(),
                 source.place());
     }

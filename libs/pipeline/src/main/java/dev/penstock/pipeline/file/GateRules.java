@@ -31,6 +31,23 @@ final class GateRules {
         pipeline.warehouseSources().stream()
                 .filter(SourceSpec::isInPlace)
                 .forEach(source -> requireOfInPlace(source, pipeline, fabric, root));
+        boolean loadsUnasked = pipeline.schedule().isPresent()
+                || pipeline.sources().stream()
+                        .anyMatch(source -> source.wakeOn().isPresent());
+        if (loadsUnasked && pipeline.transform().isEmpty()) {
+            pipeline.warehouseSources().forEach(GateRules::requireReadySign);
+        }
+    }
+
+    private static void requireReadySign(SourceSpec source) {
+        if (source.store() instanceof SourceSpec.InWarehouse tool
+                && tool.readyWhen().isEmpty()
+                && !tool.alwaysReady()) {
+            throw source.place()
+                    .error(
+                            "a load that starts by itself could catch the tool that writes these tables in the midst of a batch",
+                            "Give `ready_when` a query whose value changes when a batch ends, or write `ready_when: always` if each batch is one commit.");
+        }
     }
 
     private static void requireOfInPlace(SourceSpec source, Pipeline pipeline, boolean fabric, Section root) {

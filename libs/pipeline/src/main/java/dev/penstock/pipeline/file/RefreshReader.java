@@ -16,7 +16,7 @@ import java.util.Optional;
 final class RefreshReader {
     private static final Duration TIMEOUT = Duration.ofHours(2);
 
-    /** The warehouse writes its Delta log some time after a commit, and a reframe sees only what is there. */
+    /** Keeps a publish's Delta logs apart in time from those of the one before. */
     private static final Duration DIRECT_LAKE_DELAY = Duration.ofMinutes(1);
 
     private RefreshReader() {}
@@ -34,6 +34,14 @@ final class RefreshReader {
                         "names a Direct Lake model, which cannot read through the " + gate.word() + " gate",
                         "Set `gate: tables`, or make it an Import model.");
             }
+            if (spec.mode() == RefreshSpec.Mode.DIRECT_LAKE
+                    && Optional.ofNullable(item.entries().get("automatic_updates"))
+                            .map(Value::flag)
+                            .orElse(true)) {
+                throw item.error(
+                        "names a Direct Lake model, whose automatic updates would show reports each table as it changes",
+                        "In the model's settings, turn off \"Keep your Direct Lake data up to date\". No API tells, so then add `automatic_updates: false`.");
+            }
             if (byName.put(spec.name().toLowerCase(Locale.ROOT), spec) != null) {
                 throw item.error("lists " + spec.name() + " twice", "Keep one entry, with all its `objects`.");
             }
@@ -43,7 +51,15 @@ final class RefreshReader {
 
     private static RefreshSpec model(Value value, AzureSpec azure) {
         Section entry = value.section(
-                "workspace", "model", "mode", "type", "objects", "apply_refresh_policy", "timeout", "delay");
+                "workspace",
+                "model",
+                "mode",
+                "type",
+                "objects",
+                "apply_refresh_policy",
+                "timeout",
+                "delay",
+                "automatic_updates");
         RefreshSpec.Mode mode = entry.optional("mode")
                 .map(word -> word.choice(RefreshSpec.Mode.class))
                 .orElse(RefreshSpec.Mode.IMPORT);

@@ -57,11 +57,12 @@ final class SourceReader {
                                 "reread",
                                 "max_connections",
                                 "retention",
+                                "allow_unnoticed_restore",
                                 "wake_on",
                                 "allow_rounding"))
                 .toList());
         DatabaseSpec database = DatabaseReader.read(source, azure);
-        for (String key : List.of("retention", "wake_on")) {
+        for (String key : List.of("retention", "allow_unnoticed_restore", "wake_on")) {
             if (source.has(key) && database.kind() != DatabaseSpec.Kind.SQLSERVER) {
                 throw source.required(key).error("applies to SQL Server only", "Leave it out.");
             }
@@ -92,6 +93,7 @@ final class SourceReader {
                         .map(most -> (int) most.number(1, 64))
                         .orElse(4),
                 source.optional("retention").map(Value::duration).orElse(Duration.ofDays(7)),
+                source.optional("allow_unnoticed_restore").map(Value::flag).orElse(false),
                 wakeOn,
                 source.place());
     }

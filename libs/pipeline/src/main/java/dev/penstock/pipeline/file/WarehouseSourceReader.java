@@ -13,11 +13,16 @@ final class WarehouseSourceReader {
     static SourceSpec read(Value value) {
         Section source = value.section(
                 "type", "ready_when", "in_place", "allow_unaudited", "tables", "skip", "new_columns", "allow_rounding");
+        Optional<Value> readyWhen = source.optional("ready_when");
+        boolean always = readyWhen
+                .filter(query -> query.text().equalsIgnoreCase("always"))
+                .isPresent();
         SourceSpec spec = SourceReader.of(
                 value,
                 source,
                 new SourceSpec.InWarehouse(
-                        source.optional("ready_when").map(Value::sql),
+                        readyWhen.filter(query -> !always).map(Value::sql),
+                        always,
                         source.optional("in_place").map(Value::flag).orElse(false),
                         source.texts("allow_unaudited")),
                 Optional.empty());

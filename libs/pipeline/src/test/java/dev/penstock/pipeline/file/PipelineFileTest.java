@@ -8,6 +8,7 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.PublishSpec;
 import dev.penstock.pipeline.Schedule;
+import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.text.Secret;
 import dev.penstock.yaml.TextFile;
@@ -178,5 +179,23 @@ class PipelineFileTest {
                 .orElseThrow();
 
         assertThat(schedule.nextAfter(Instant.parse("2025-03-29T06:00:00Z"))).isEqualTo("2025-03-30T05:00:00Z");
+    }
+
+    @Test
+    void aScheduleNeedsASignThatTheOtherToolHasFinished() throws IOException {
+        String file = "name: sales\nsources:\n  marts: {type: warehouse, %s tables: [a.*]}\n%s";
+        String hourly = "schedule: {every: 1h}\n";
+
+        assertThatThrownBy(() -> read(file.formatted("", hourly)))
+                .hasMessageContainingAll("sales.yaml:3", "midst of a batch", "`ready_when: always`");
+        assertThat(read(file.formatted("ready_when: always,", hourly))
+                        .sources()
+                        .get(0)
+                        .store())
+                .isEqualTo(new SourceSpec.InWarehouse(Optional.empty(), true, false, List.of()));
+        assertThat(read(file.formatted("", "")).sources()).hasSize(1);
+        assertThat(read(file.formatted("", hourly + "transform: {command: [dbt]}"))
+                        .sources())
+                .hasSize(1);
     }
 }

@@ -10,10 +10,19 @@ public interface Folder extends AutoCloseable {
      * @param path below the folder, with slashes
      * @param stamp differs if the content may have changed
      */
-    record Entry(String path, Instant modified, String stamp) {}
+    record Entry(String path, long size, Instant modified, String stamp) {}
+
+    /** What is known of the program that writes a file. */
+    enum Writer {
+        AT_WORK,
+        DONE,
+        OUT_OF_SIGHT
+    }
 
     /** The files that are this many names below the folder. */
     List<Entry> list(int depth);
+
+    Writer writerOf(Entry file);
 
     /** A path on this machine with the file's bytes. */
     Path fetch(Entry file);

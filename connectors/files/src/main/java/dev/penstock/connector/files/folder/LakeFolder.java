@@ -40,11 +40,20 @@ public final class LakeFolder implements Folder {
             List<String> names = List.of(file.path().path().split("/", -1));
             if (!file.folder() && names.size() == above + depth) {
                 listed.put(
-                        new Entry(String.join("/", names.subList(above, names.size())), file.modified(), file.etag()),
+                        new Entry(
+                                String.join("/", names.subList(above, names.size())),
+                                file.size(),
+                                file.modified(),
+                                file.etag()),
                         file);
             }
         }
         return List.copyOf(listed.keySet());
+    }
+
+    @Override
+    public Writer writerOf(Entry file) {
+        return Writer.OUT_OF_SIGHT;
     }
 
     @Override

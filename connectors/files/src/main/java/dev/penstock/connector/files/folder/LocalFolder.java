@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A folder on this machine, or a share that is mounted on it. */
 public final class LocalFolder implements Folder {
@@ -22,6 +24,9 @@ public final class LocalFolder implements Folder {
     /** A name that the locale cannot spell does not survive the way from a path to text and back. */
     private final Map<Entry, Path> listed = new HashMap<>();
 
+    /** Looked up once for each listing, and only if it has a new file. */
+    private @Nullable Set<Path> beingWritten;
+
     public LocalFolder(Path root) {
         this.root = root;
     }
@@ -29,6 +34,7 @@ public final class LocalFolder implements Folder {
     @Override
     public List<Entry> list(int depth) {
         listed.clear();
+        beingWritten = null;
         try {
             collect(root, "", depth);
         } catch (NoSuchFileException e) {
@@ -62,11 +68,26 @@ public final class LocalFolder implements Folder {
         try {
             boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
             Instant modified = Files.getLastModifiedTime(file).toInstant();
-            String stamp = Files.size(file) + " " + modified + " "
-                    + Files.getAttribute(file, unix ? "unix:ctime" : "creationTime");
-            return Optional.of(new Entry(path, modified, Digest.of(stamp).substring(0, 16)));
+            long size = Files.size(file);
+            String stamp = size + " " + modified + " " + Files.getAttribute(file, unix ? "unix:ctime" : "creationTime");
+            return Optional.of(new Entry(path, size, modified, Digest.of(stamp).substring(0, 16)));
         } catch (NoSuchFileException e) {
             return Optional.empty();
+        }
+    }
+
+    @Override
+    public Writer writerOf(Entry file) {
+        if (beingWritten == null) {
+            beingWritten = OpenForWriting.now();
+        }
+        try {
+            Path real = fetch(file).toRealPath();
+            return beingWritten.contains(real)
+                    ? Writer.AT_WORK
+                    : OpenForWriting.canTell(real) ? Writer.DONE : Writer.OUT_OF_SIGHT;
+        } catch (IOException e) {
+            return Writer.OUT_OF_SIGHT;
         }
     }
 
