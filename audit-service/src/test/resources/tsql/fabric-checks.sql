@@ -121,7 +121,7 @@ where (not ([orders].[id] is null))
   and (not exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [orders].[id]))
 union all
 select *
-from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7) and _penstock_added <= 6) as [orders]
+from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 6 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 where (exists (select 1 from (select [id]
 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 6 and _penstock_removed > 6 and _penstock_removed <= 7) as [log]
 where (not exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [log].[id]))) as _penstock_other where _penstock_other.[id] = [orders].[id]))
@@ -133,7 +133,7 @@ from (select [id], [status], [total], [day] from [sales_raw].[orders] where _pen
 where (not exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [orders].[id] and _penstock_other.[status] = [orders].[status]))
 union all
 select *
-from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7) and _penstock_added <= 6) as [orders]
+from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 6 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 where (exists (select 1 from (select [id], [status]
 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 6 and _penstock_removed > 6 and _penstock_removed <= 7) as [log]
 where (not exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))) as _penstock_other where _penstock_other.[id] = [orders].[id] and _penstock_other.[status] = [orders].[status]))

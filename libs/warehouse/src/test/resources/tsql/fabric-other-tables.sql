@@ -36,21 +36,21 @@ drop table [#_penstock_staging_1_differing]
 GO
 delete from [sales].[orders]
 GO
-insert into [sales].[orders] ([code]) select [code] from [sales_raw].[orders] _penstock_kept where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
+insert into [sales].[orders] ([code]) select * from (select [code] from [sales_raw].[orders] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) as _penstock_kept where 1 = 1
 GO
-select count_big(*), count_big(case when [code] is null then 1 end) from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 3
+select count_big(*), count_big(case when [code] is null then 1 end) from (select [code] from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 3) as versions
 GO
-delete from [sales].[orders] where exists (select 1 from [sales_raw].[orders] _penstock_gone where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 3 and _penstock_gone.[code] = [sales].[orders].[code] and (_penstock_gone.[code] = [sales].[orders].[code] collate Latin1_General_100_BIN2_UTF8 and datalength(_penstock_gone.[code]) = datalength([sales].[orders].[code]) or _penstock_gone.[code] is null and [sales].[orders].[code] is null))
+delete from [sales].[orders] where exists (select 1 from (select [code] from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 3) as _penstock_gone where _penstock_gone.[code] = [sales].[orders].[code] and (_penstock_gone.[code] = [sales].[orders].[code] collate Latin1_General_100_BIN2_UTF8 and datalength(_penstock_gone.[code]) = datalength([sales].[orders].[code]) or _penstock_gone.[code] is null and [sales].[orders].[code] is null))
 GO
-insert into [sales].[orders] ([code]) select [code] from [sales_raw].[orders] _penstock_kept where _penstock_added > 1 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)
+insert into [sales].[orders] ([code]) select * from (select [code] from [sales_raw].[orders] where _penstock_added > 1 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) as _penstock_kept where 1 = 1
 GO
-select count_big(*), count_big(case when [code] is null then 1 end) from [sales_raw].[orders] where _penstock_added > 2 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)
+select count_big(*), count_big(case when [code] is null then 1 end) from (select [code] from [sales_raw].[orders] where _penstock_added > 2 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) as versions
 GO
 delete from [sales].[orders] where hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   datalength([sales].[orders].[code]), ':', [sales].[orders].[code])) in (select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
-  datalength(_penstock_gone.[code]), ':', _penstock_gone.[code])) from [sales_raw].[orders] _penstock_gone where _penstock_added > 2 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3))
+  datalength(_penstock_gone.[code]), ':', _penstock_gone.[code])) from (select [code] from [sales_raw].[orders] where _penstock_added > 2 and _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) as _penstock_gone)
 GO
-insert into [sales].[orders] ([code]) select [code] from [sales_raw].[orders] _penstock_kept where _penstock_added <= 2 and _penstock_removed > 2 and _penstock_removed <= 3
+insert into [sales].[orders] ([code]) select * from (select [code] from [sales_raw].[orders] where _penstock_added <= 2 and _penstock_removed > 2 and _penstock_removed <= 3) as _penstock_kept where 1 = 1
 GO
 select state_desc, permission_name, col_name(major_id, minor_id), user_name(grantee_principal_id)
 from sys.database_permissions

@@ -91,17 +91,17 @@ select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
 from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   cast(v.[integer] as varchar(50)), N'|',
-  datalength(v.[varchar]), N':', v.[varchar])) as key_hash, 1 as opened, 0 as closed from [sales_raw].[orders] v where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2) union all select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
+  datalength(v.[varchar]), N':', v.[varchar])) as key_hash, 1 as opened, 0 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) v union all select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   cast(v.[integer] as varchar(50)), N'|',
-  datalength(v.[varchar]), N':', v.[varchar])) as key_hash, 0 as opened, 1 as closed from [sales_raw].[orders] v where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as versions group by key_hash) as by_key
+  datalength(v.[varchar]), N':', v.[varchar])) as key_hash, 0 as opened, 1 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) v) as versions group by key_hash) as by_key
 GO
 select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
-from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select 0 as key_hash, 1 as opened, 0 as closed from [sales_raw].[orders] v where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2) union all select 0 as key_hash, 0 as opened, 1 as closed from [sales_raw].[orders] v where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as versions group by key_hash) as by_key
+from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select 0 as key_hash, 1 as opened, 0 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) v union all select 0 as key_hash, 0 as opened, 1 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) v) as versions group by key_hash) as by_key
 GO
 select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
-from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select v.[integer] as key_hash, 1 as opened, 0 as closed from [sales_raw].[orders] v where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2) union all select v.[integer] as key_hash, 0 as opened, 1 as closed from [sales_raw].[orders] v where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as versions group by key_hash) as by_key
+from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select v.[integer] as key_hash, 1 as opened, 0 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) v union all select v.[integer] as key_hash, 0 as opened, 1 as closed from (select [integer], [varchar] from [sales_raw].[orders] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) v) as versions group by key_hash) as by_key
 GO
 select name from sys.tables where schema_id = schema_id(?)
 GO

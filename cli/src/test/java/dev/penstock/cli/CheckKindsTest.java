@@ -86,7 +86,7 @@ class CheckKindsTest {
         // A warehouse that spoils values is what reconcile is there to catch.
         project.warehouse.execute("""
                 create function spoil() returns trigger language plpgsql as 'begin new.fee := 0; return new; end';
-                create trigger spoil before insert on sales_raw.bad for each row execute function spoil()""");
+                create trigger spoil before insert on %s for each row execute function spoil()""".formatted(project.warehouse.currentOf("sales_raw.bad")));
 
         result = project.runAfter("""
                 delete from bad;

@@ -215,7 +215,8 @@ class GuaranteesTest extends ProjectTest {
         project.assertPublishedEqualsSource("item");
         assertThat(project.warehouse.value("select count(*) from sales_raw.item"))
                 .isEqualTo("3");
-        assertThat(project.warehouse.rows("select tablename from pg_tables where schemaname = 'sales_raw'"))
+        assertThat(project.warehouse.rows(
+                        "select tablename from pg_tables where schemaname = 'sales_raw' and tablename !~ '_current_'"))
                 .containsExactly("item");
         assertThat(project.warehouse.rows("select run_id from dq.publish_log")).hasSize(3);
         assertThat(project.penstock("show", "1").expect(2).err()).contains("run 1 has expired");

@@ -104,10 +104,10 @@ class SelfTestTest extends ProjectTest {
                 "");
         project.warehouse.execute("""
             create function quoting() returns trigger language plpgsql as $$
-            begin raise 'cannot convert %', new.note || ' (error 245)'; end $$;
+            begin if to_jsonb(new) ->> 'note' = 'confidential' then raise 'cannot convert % (error 245)', new.note; end if; return new; end $$;
             create function watch() returns event_trigger language plpgsql as $$
             begin execute coalesce((select 'create trigger t before insert on ' || object_identity || ' for each row execute function public.quoting()'
-              from pg_event_trigger_ddl_commands() where object_identity ~ 'selftest.*_raw.items$' limit 1), 'select'); end $$;
+              from pg_event_trigger_ddl_commands() where object_identity ~ 'selftest.*_raw._penstock_current' limit 1), 'select'); end $$;
             create event trigger watch on ddl_command_end when tag in ('CREATE TABLE') execute function watch()""");
         Path file = project.folder.resolve("report.json");
 

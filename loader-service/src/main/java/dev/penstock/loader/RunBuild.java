@@ -23,12 +23,14 @@ import dev.penstock.loader.plan.LossGuard;
 import dev.penstock.loader.plan.Reconciliation;
 import dev.penstock.loader.run.CheckIndexes;
 import dev.penstock.loader.run.InPlaceLoad;
+import dev.penstock.loader.run.LayoutUpgrade;
 import dev.penstock.loader.run.ModelBuild;
 import dev.penstock.loader.run.OtherTools;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.SourceLoad;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
 import dev.penstock.text.Names;
@@ -72,7 +74,13 @@ record RunBuild(
         if (!moved.isEmpty()) {
             lease.write(records -> moved.forEach(records.positions()::save));
         }
-        RunDraft draft = new RunDraft(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()), request.label());
+        RawSchema raw = new RawSchema(ledger.dialect(), pipeline.rawSchema(), Layout.bestFor(ledger.dialect()));
+        RunDraft draft = new RunDraft(lease, raw, request.label());
+        if (draft.previous().keepsVersions()
+                && (!allowed.isEmpty()
+                        || !draft.previous().storage().layOut(raw).equals(raw))) {
+            new LayoutUpgrade(lease, raw, progress).run();
+        }
         Map<Source, String> reached = new LinkedHashMap<>();
         try {
             return from(found, draft, reached);

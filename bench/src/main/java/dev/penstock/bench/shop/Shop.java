@@ -114,6 +114,10 @@ public final class Shop {
                 .toString());
     }
 
+    public void changeEveryRow() {
+        ShopTable.ALL.forEach(table -> source.execute("update " + table.name() + " set " + table.update()));
+    }
+
     /** The statement that adds lines, with the next ids. */
     public String addLines(int count) {
         lastLine += count;

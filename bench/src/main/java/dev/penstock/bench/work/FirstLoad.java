@@ -28,7 +28,7 @@ public final class FirstLoad implements Work {
         Times debezium = new Times();
         for (int round = 0; round < lab.rounds(); round++) {
             penstock(lab, shop, shop.penstock(""), penstock);
-            penstock(lab, shop, shop.parsingPenstock(), parsing);
+
             peer(
                     lab,
                     shop,
@@ -36,17 +36,25 @@ public final class FirstLoad implements Work {
                         CopyPipe.copyShop(shop.source(), target, "public");
                         Shop.check(target, "public");
                     }));
-            if (Pgloader.isInstalled()) {
-                peer(lab, shop, target -> pgloader.take(() -> Pgloader.copyShop(lab, shop.source(), target)));
-            }
-            peer(lab, shop, target -> debezium(lab, shop, target, debezium));
         }
+        penstock(lab, shop, shop.parsingPenstock(), parsing);
+        // These take several times as long, so one round of each is enough.
+        if (Pgloader.isInstalled()) {
+            peer(lab, shop, target -> pgloader.take(() -> Pgloader.copyShop(lab, shop.source(), target)));
+        }
+        peer(lab, shop, target -> debezium(lab, shop, target, debezium));
         report.time("Penstock, audited and published", penstock);
         report.time("the same with every value parsed", parsing);
         report.time("the same command on 2,000 rows", idle);
         report.time("the limit: binary COPY, indexes, checks by hand", limit);
         report.time("Debezium, unchecked", debezium);
-        report.atMost("Penstock against the limit", penstock.median() / limit.median(), 1.25);
+        for (int round = 0; round < lab.rounds(); round++) {
+            report.atMost(
+                    "Penstock against the limit, round " + (round + 1),
+                    penstock.between(round, round + 1).median()
+                            / limit.between(round, round + 1).median(),
+                    1.25);
+        }
         report.atMost("with every value parsed", parsing.median() / limit.median(), 2);
         report.atLeast("times faster than Debezium", debezium.median() / penstock.median(), 3);
         if (Pgloader.isInstalled()) {

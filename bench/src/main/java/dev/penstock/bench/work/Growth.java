@@ -23,10 +23,10 @@ public final class Growth implements Work {
         Measured tenfold = penstock(lab, large, count);
         Times byHand = byHand(lab, large, count);
 
-        compare(report, "10,000 changes", usual.fewChanges(), tenfold.fewChanges(), 1.3);
+        compare(report, "10,000 changes", usual.fewChanges(), tenfold.fewChanges(), 1.2);
         report.time("merge, copy to a stage, check, flip; tenfold", byHand);
         report.atLeast(
-                "times faster than that", byHand.median() / tenfold.fewChanges().median(), 50);
+                "times faster than that", byHand.median() / tenfold.fewChanges().median(), 75);
         compare(report, "first load", usual.firstLoad(), tenfold.firstLoad(), 10);
         compare(report, "a tenth of the rows changed", usual.aTenth(), tenfold.aTenth(), 10);
     }

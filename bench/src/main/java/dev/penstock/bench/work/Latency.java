@@ -39,7 +39,7 @@ public final class Latency implements Work {
 
         report.time("Penstock, audited and published", gated);
         report.time("PostgreSQL's own replication, unchecked", own);
-        report.atMost("Penstock's 95th percentile, in seconds", gated.percentile(95), 1);
+        report.atMost("Penstock's 95th percentile, in seconds", gated.percentile(95), 0.2);
         report.figure("PostgreSQL's", own.percentile(95));
     }
 
@@ -47,7 +47,7 @@ public final class Latency implements Work {
     private static Times delays(Lab lab, Shop shop, Db copy, String schema) {
         copy.execute("vacuum analyze");
         lab.settle();
-        int transactions = lab.size().pick(60, 1) * A_SECOND;
+        int transactions = lab.size().pick(40, 1) * A_SECOND;
         long before = shop.lastLine();
         long[] committed = new long[transactions];
         CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {

@@ -27,6 +27,6 @@ public final class ManyTables implements Work {
     private static void compare(Report report, String how, Times few, Times many) {
         report.time(how + ", 5 tables", few);
         report.time(how + ", 500 tables", many);
-        report.atMost("500 against 5", many.median() / few.median(), 2);
+        report.atMost("500 against 5", many.median() / few.median(), 1.5);
     }
 }

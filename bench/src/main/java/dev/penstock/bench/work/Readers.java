@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Queries through the {@code pointer} gate after 100 runs, which together change 5% of the rows, and on plain tables. */
+/** Queries through the {@code pointer} gate after every row has changed three times, and on plain tables. */
 public final class Readers implements Work {
     private static final int LOOK_UPS = 2000;
 
@@ -48,17 +48,17 @@ public final class Readers implements Work {
         Penstock penstock = shop.penstock("");
         Db warehouse = penstock.warehouse();
         penstock.run();
-        try (Penstock.Loads services = penstock.serve()) {
-            for (int run = 0; run < lab.size().pick(100, 2); run++) {
-                shop.change(Math.max(100, lab.size().rows() / 2000));
-                services.askForLoad();
-                shop.awaitChange(warehouse, "bench");
-            }
+        report.figure("disk space after the first load, MB", megabytes(warehouse, "bench_raw"));
+        for (int run = 0; run < 3; run++) {
+            shop.changeEveryRow();
+            penstock.run();
         }
         warehouse.execute("create schema plain");
         CopyPipe.copyShop(shop.source(), warehouse, "plain");
         warehouse.execute("vacuum analyze");
         lab.settle();
+        report.figure("with three more versions of every row, MB", megabytes(warehouse, "bench_raw"));
+        report.figure("a plain copy with the same indexes, MB", megabytes(warehouse, "plain"));
 
         QUERIES.forEach(query -> compare(
                 lab,
@@ -72,6 +72,13 @@ public final class Readers implements Work {
                 schema -> lookUp(warehouse, schema, shop.rowsOf(ShopTable.ORDERS)));
     }
 
+    private static double megabytes(Db warehouse, String schema) {
+        return warehouse.number(
+                        "select sum(pg_total_relation_size(oid)) from pg_class where relkind = 'r' and relnamespace = '"
+                                + schema + "'::regnamespace")
+                / 1e6;
+    }
+
     private static void compare(Lab lab, Report report, String name, Function<String, List<String>> query) {
         if (!query.apply("bench").equals(query.apply("plain"))) {
             throw new IllegalStateException("Wrong result: " + name + " differs from the plain tables'");
@@ -83,7 +90,7 @@ public final class Readers implements Work {
             plain.take(() -> requireNonNull(query.apply("plain")));
         }
         report.time(name + ", plain tables", plain);
-        report.atMost(name + ", the gate against them", gated.median() / plain.median(), 1.3);
+        report.atMost(name + ", the gate against them", gated.median() / plain.median(), 1.1);
     }
 
     private static List<String> lookUp(Db warehouse, String schema, long orders) {

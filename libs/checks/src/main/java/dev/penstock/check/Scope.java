@@ -37,6 +37,10 @@ public record Scope(
         return changes().added(since, tables.current().run());
     }
 
+    public String newKeysAfter(long since) {
+        return changes().withNewKeys(since, tables.current().run());
+    }
+
     public String removedAfter(long since) {
         return changes().removed(since, tables.current().run());
     }

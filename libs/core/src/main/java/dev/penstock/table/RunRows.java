@@ -29,6 +29,9 @@ public interface RunRows {
     interface Changes {
         String added(long since, long run);
 
+        /** Some of {@link #added}, among them all whose key no row had in the earlier run. */
+        String withNewKeys(long since, long run);
+
         String removed(long since, long run);
 
         String unchanged(long since, long run);

@@ -8,12 +8,14 @@ import dev.penstock.store.RawSchema;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Dialect;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What the ledger counts on, and someone has dropped by hand. */
@@ -25,13 +27,17 @@ public record Dropped(Pipeline pipeline, Records records, Dialect dialect) {
 
     /** The tables of the newest or the published run whose rows are gone. */
     public List<LoadedTable> rawTables() {
-        Set<String> present = Set.copyOf(dialect.tables().namesIn(records.session(), pipeline.rawSchema()));
+        RawSchema raw = new RawSchema(dialect, pipeline.rawSchema());
+        Map<RawSchema, Predicate<String>> looks = new HashMap<>();
         Map<String, LoadedTable> gone = new TreeMap<>();
         Stream.concat(records.runs().published().stream(), records.runs().newest().stream())
                 .map(run -> records.runs().manifest(run.id()))
                 .filter(manifest -> manifest.keepsVersions())
-                .flatMap(manifest -> manifest.stored().stream())
-                .filter(table -> !present.contains(table.name()) && lacks(pipeline.rawSchema(), table.name()))
+                .flatMap(manifest -> {
+                    Predicate<String> isGone = looks.computeIfAbsent(
+                            manifest.storage().layOut(raw), laidOut -> laidOut.gone(records.session()));
+                    return manifest.stored().stream().filter(table -> isGone.test(table.name()));
+                })
                 .forEach(table -> gone.put(table.name(), table));
         return List.copyOf(gone.values());
     }

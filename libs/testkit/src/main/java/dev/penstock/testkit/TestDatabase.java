@@ -149,4 +149,9 @@ select format('update dq.%%I set %%s', table_name, string_agg(format('%%1$I = %%
 from information_schema.columns where table_schema = 'dq' and data_type = 'timestamp with time zone'
 group by table_name""".formatted(interval)).forEach(this::execute);
     }
+
+    /** The table that holds the open rows of a raw table, as SQL. */
+    public String currentOf(String raw) {
+        return value("select inhrelid::regclass from pg_inherits where inhparent = '" + raw + "'::regclass");
+    }
 }

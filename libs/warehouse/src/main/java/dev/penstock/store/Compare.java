@@ -14,7 +14,7 @@ record Compare(RunWrites writes, String stagingName) {
     /** Where a row occurs more or less often than before, all its copies are replaced, which needs no row identity. */
     TableWriter.Written apply(String staging) {
         Session session = writes.session();
-        String raw = writes.table().sqlName();
+        String raw = writes.table().openName();
         String differing = writes.dialect().tables().createStaging(session, stagingName + "_differing", List.of(HASH));
         long hashes = session.execute("insert into " + differing + " (row_hash)\n" + differingHashes(staging));
         TableWriter.Written written = TableWriter.Written.NOTHING;
@@ -30,7 +30,7 @@ record Compare(RunWrites writes, String stagingName) {
 
     /** The same in two statements and no DDL, for rows so few that hashing them again costs nothing. */
     TableWriter.Written applyFew(String rows) {
-        String raw = writes.table().sqlName();
+        String raw = writes.table().openName();
         long closed = writes.close(hashOf(raw) + " in (" + differingHashes(rows) + ")");
         String open = "select " + hashOf("t") + " from " + raw + " t where t." + REMOVED + " is null";
         return new TableWriter.Written(writes.open(rows, hashOf("s") + " not in (" + open + ")"), closed);
@@ -43,7 +43,7 @@ record Compare(RunWrites writes, String stagingName) {
                   union all
                   select %s, 1 from %s s
                 ) as both_sides
-                group by row_hash having sum(copies) <> 0""".formatted(hashOf("t"), writes.table().sqlName(), REMOVED, hashOf("s"), staging);
+                group by row_hash having sum(copies) <> 0""".formatted(hashOf("t"), writes.table().openName(), REMOVED, hashOf("s"), staging);
     }
 
     private String hashOf(String alias) {

@@ -9,6 +9,7 @@ import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.dialect.Rows;
 import dev.penstock.warehouse.dialect.Staging;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Changed and deleted keys in a staging table, and their way from there into the versioned table. */
@@ -38,7 +39,7 @@ record Delta(RunWrites writes, List<String> key, Staging staging) {
                 "case when s%s then %s else %s end"
                         .formatted(lacksIt, flag(TableWriter.GONE), flag(TableWriter.PRESENT)),
                 ColumnType.BOOLEAN);
-        String open = "select " + writes.names(writes.columns()) + " from " + table.sqlName() + " where " + REMOVED
+        String open = "select " + writes.names(writes.columns()) + " from " + table.openName() + " where " + REMOVED
                 + " is null";
         return writes.session().execute(dialect.over(query, inner -> """
                 insert into %s (%s) select %s, %s
@@ -72,10 +73,19 @@ record Delta(RunWrites writes, List<String> key, Staging staging) {
                 writes.dialect().tables().analyze(writes.session(), staging.table(), matched);
             }
             complete.run();
-            written = writes.dialect().lookingUp(writes.session(), this::closeAndOpen);
+            written = writes.dialect()
+                    .lookingUp(writes.session(), writes.table().isSplit() ? this::rewrite : this::closeAndOpen);
         }
         staging.discard();
         return written;
+    }
+
+    private TableWriter.Written rewrite() {
+        RowChanges done = new RewritingDelta(writes, key, staging.table()).apply();
+        return new TableWriter.Written(
+                done.added() + done.changed(),
+                done.removed() + done.changed(),
+                key.equals(writes.table().shape().key()) ? OptionalLong.of(done.changed()) : OptionalLong.empty());
     }
 
     private TableWriter.Written closeAndOpen() {

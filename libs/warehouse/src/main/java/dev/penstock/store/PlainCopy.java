@@ -30,7 +30,7 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
 
     /** Fills an empty copy. */
     public void fill(long run) {
-        insert(VersionedTable.inRun(Long.toString(run)));
+        insert(source.changes().inBoth(source.rawColumns(), run, run), "1 = 1");
         Tables tables = source.dialect().tables();
         List<String> names = source.shape().columnNames();
         List<String> key = source.shape().key().stream()
@@ -44,7 +44,7 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
 
     /** Takes the copy from the run that it holds to a later or an earlier one, touching only the rows that differ. */
     public void bring(long held, long run) {
-        String going = VersionedTable.onlyIn(held, run);
+        String going = source.changes().onlyIn(held, run);
         Gone gone = count(going);
         if (gone.rows() > 0) {
             boolean byKey = gone.withoutKey() == 0;
@@ -61,11 +61,12 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
             }
             if (deleted > gone.rows()) {
                 // A duplicate that stays cannot be told from one that goes, so it went too.
-                insert(VersionedTable.inBoth(held, run) + " and "
-                        + among(going, KEPT, source.shape().rawColumns(), byKey));
+                insert(
+                        source.changes().inBoth(source.rawColumns(), held, run),
+                        among(going, KEPT, source.shape().rawColumns(), byKey));
             }
         }
-        insert(VersionedTable.onlyIn(run, held));
+        insert(source.changes().onlyIn(run, held), "1 = 1");
     }
 
     private Gone count(String versions) {
@@ -77,12 +78,9 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
                         .map(column -> dialect.quote(shape.column(column).storedAs()) + " is null")
                         .collect(joining(" or "));
         return session.one(
-                "select %s, %s from %s where %s"
+                "select %s, %s from (%s) as versions"
                         .formatted(
-                                dialect.count("*"),
-                                dialect.count("case when " + withoutKey + " then 1 end"),
-                                source.sqlName(),
-                                versions),
+                                dialect.count("*"), dialect.count("case when " + withoutKey + " then 1 end"), versions),
                 row -> new Gone(row.number(1), row.number(2)));
     }
 
@@ -90,7 +88,7 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
     private String among(String versions, String alias, List<Column> own, boolean byKey) {
         Dialect dialect = source.dialect();
         Shape shape = source.shape();
-        String from = " from " + source.sqlName() + " " + GONE + " where " + versions;
+        String from = " from (" + versions + ") as " + GONE;
         if (!byKey) {
             return dialect.rowHash(alias, own) + " in (select " + dialect.rowHash(GONE, shape.rawColumns()) + from
                     + ")";
@@ -103,18 +101,12 @@ public record PlainCopy(Session session, VersionedTable source, TableName name, 
                                 + dialect.quote(
                                         own.get(shape.columns().indexOf(column)).name()),
                         column.type()))
-                .collect(joining(" and ", "exists (select 1" + from + " and ", ")"));
+                .collect(joining(" and ", "exists (select 1" + from + " where ", ")"));
     }
 
-    private void insert(String versions) {
-        session.execute("insert into %s (%s) select %s from %s %s where %s"
-                .formatted(
-                        sqlName(),
-                        names(columns),
-                        names(source.shape().rawColumns()),
-                        source.sqlName(),
-                        KEPT,
-                        versions));
+    private void insert(String versions, String condition) {
+        session.execute("insert into %s (%s) select * from (%s) as %s where %s"
+                .formatted(sqlName(), names(columns), versions, KEPT, condition));
     }
 
     private String names(List<Column> some) {

@@ -23,9 +23,30 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The schema that holds a pipeline's versioned tables. Columns are only ever added, so every kept run still reads. */
-public record RawSchema(Dialect dialect, String name) {
+public record RawSchema(Dialect dialect, String name, Layout layout) {
+    /** Reads tables of any layout rightly, but only {@link #as} the right one finds their changes without a scan. */
+    public RawSchema(Dialect dialect, String name) {
+        this(dialect, name, Layout.ONE_TABLE);
+    }
+
+    public RawSchema as(Layout other) {
+        return new RawSchema(dialect, name, other);
+    }
+
+    /** Tells the tables whose open rows someone has dropped. */
+    public Predicate<String> gone(Session session) {
+        Set<String> present = Set.copyOf(dialect.tables().namesIn(session, name));
+        return table -> {
+            TableName raw = new TableName(name, table);
+            TableName open = layout == Layout.ONE_TABLE ? raw : VersionedTable.currentOf(raw);
+            // Asked again by the warehouse's own way of comparing names, which may ignore case.
+            return !present.contains(open.name())
+                    && dialect.tables().columns(session, open).isEmpty();
+        };
+    }
+
     public VersionedTable table(Shape shape) {
-        return new VersionedTable(dialect, name, shape);
+        return new VersionedTable(dialect, name, shape, layout);
     }
 
     /** Creates or widens a table so that it can hold these columns. Run it in a short transaction of its own. */
@@ -43,6 +64,11 @@ public record RawSchema(Dialect dialect, String name) {
             all.addAll(shape.rawColumns());
             tables.createSchemaIfMissing(session, name);
             tables.create(session, raw, all);
+            if (layout == Layout.CURRENT_AND_PAST) {
+                Splitting splitting = new Splitting(session, dialect, raw);
+                splitting.addCurrent();
+                splitting.refuseOpenRows();
+            }
         } else if (!present.containsKey(ADDED)) {
             throw new PenstockException(
                     raw.toString(),
@@ -79,7 +105,7 @@ public record RawSchema(Dialect dialect, String name) {
                         name)
                 .forEach(column -> tables.computeIfAbsent(column.getKey(), table -> new ArrayList<>())
                         .add(column.getValue()));
-        tables.values().removeIf(columns -> !columns.contains(ADDED));
+        tables.values().removeIf(columns -> !columns.contains(ADDED) || columns.contains(VersionedTable.INSERTED));
         tables.values()
                 .forEach(columns -> columns.removeIf(column ->
                         column.equals(ADDED) || column.equals(REMOVED) || Respelling.COLUMN_NAMES.contains(column)));
@@ -106,7 +132,9 @@ public record RawSchema(Dialect dialect, String name) {
     /** The tables that Penstock made here. */
     public List<String> tableNames(Session session, Predicate<String> among) {
         return dialect.tables().namesIn(session, name).stream()
-                .filter(table -> among.test(table) && !table.startsWith(Staging.PREFIX))
+                .filter(table -> among.test(table)
+                        && !table.startsWith(Staging.PREFIX)
+                        && !table.startsWith(VersionedTable.CURRENT_PREFIX))
                 .filter(table -> dialect.tables()
                         .columns(session, new TableName(name, table))
                         .containsKey(ADDED))
@@ -138,6 +166,11 @@ public record RawSchema(Dialect dialect, String name) {
     }
 
     public void drop(Session session, String table) {
-        session.execute("drop table " + dialect.quote(new TableName(name, table)));
+        TableName raw = new TableName(name, table);
+        session.execute(
+                dialect.inheritance().isPresent()
+                        ? "drop table if exists %s, %s"
+                                .formatted(dialect.quote(VersionedTable.currentOf(raw)), dialect.quote(raw))
+                        : "drop table " + dialect.quote(raw));
     }
 }

@@ -47,7 +47,7 @@ public abstract class Respelling {
                 where t.%s is null and exists (select 1 from %s s where %s)
                   and not exists (select 1 from %s s where %s)""".formatted(
                         SPELLING.name(),
-                        table.sqlName(),
+                        table.openName(),
                         REMOVED,
                         staging,
                         table.sameKey("s", "t", List.of(LIKENESS.name())),

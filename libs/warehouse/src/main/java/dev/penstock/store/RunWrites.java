@@ -5,6 +5,7 @@ import static dev.penstock.store.VersionedTable.REMOVED;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.table.Column;
+import dev.penstock.table.ColumnType;
 import dev.penstock.table.StoredColumn;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
@@ -37,16 +38,61 @@ record RunWrites(Session session, VersionedTable table, long run) {
         return dialect().convert("q." + dialect().quote(column.name()), column.type());
     }
 
+    /** Those that a version keeps when it is closed, the ones that only earlier runs show included. */
+    List<String> allColumns() {
+        return dialect().tables().columns(session, table.name()).keySet().stream()
+                .filter(name -> !name.equals(REMOVED))
+                .toList();
+    }
+
+    /** The columns that take the run's number in a new row. */
+    List<Column> stamps() {
+        return (table.isSplit() ? Stream.of(ADDED, VersionedTable.INSERTED) : Stream.of(ADDED))
+                .map(name -> new Column(name, ColumnType.BIGINT))
+                .toList();
+    }
+
     long close(String condition) {
-        return session.execute("update %s set %s = %d where %s is null and %s"
-                .formatted(table.sqlName(), REMOVED, run, REMOVED, condition));
+        if (!table.isSplit()) {
+            return session.execute("update %s set %s = %d where %s is null and %s"
+                    .formatted(table.sqlName(), REMOVED, run, REMOVED, condition));
+        }
+        String all = allColumns().stream().map(dialect()::quote).collect(joining(", "));
+        return session.execute(
+                "with closed as (delete from %s where %s returning *) insert into %s (%s, %s) select %4$s, %d from closed"
+                        .formatted(table.openName(), condition, table.sqlName(), all, REMOVED, run));
     }
 
     /** @param condition on the staging table, which goes by {@code s} */
     long open(String staging, String condition) {
-        String names = names(columns());
-        return session.execute("insert into %s (%s, %s) select %s, %d from %s s where %s"
-                .formatted(table.sqlName(), names, ADDED, names, run, staging, condition));
+        return insert(names(columns()), staging + " s where " + condition);
+    }
+
+    long insert(String values, String from) {
+        return session.execute("insert into %s (%s, %s) select %s%s from %s"
+                .formatted(
+                        table.openName(),
+                        names(columns()),
+                        stamps().stream().map(Column::name).collect(joining(", ")),
+                        values,
+                        (", " + run).repeat(stamps().size()),
+                        from));
+    }
+
+    /** Of a split table, a join's size is estimated from the parent's statistics, and the rest from the child's. */
+    void analyze() {
+        dialect().tables().analyze(session, table.openName());
+        if (table.isSplit()) {
+            dialect()
+                    .tables()
+                    .analyze(
+                            session,
+                            table.sqlName(),
+                            Stream.concat(
+                                            Stream.of(REMOVED),
+                                            table.shape().storedAs(table.shape().key()).stream())
+                                    .toList());
+        }
     }
 
     void analyzeIfLarge(String name, long rows) {

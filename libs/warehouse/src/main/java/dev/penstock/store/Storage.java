@@ -1,6 +1,7 @@
 package dev.penstock.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -14,12 +15,18 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a run's rows are. All the runs of a pipeline are of one kind. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 public sealed interface Storage {
-    static Storage versions() {
-        return new Versions();
+    static Storage versions(Layout layout) {
+        return new Versions(layout == Layout.ONE_TABLE ? null : layout);
+    }
+
+    /** The raw schema as the loader left it for such a run. */
+    default RawSchema layOut(RawSchema raw) {
+        return raw;
     }
 
     /** A query for a table's rows in that run. */
@@ -48,9 +55,18 @@ public sealed interface Storage {
         throw new UnsupportedOperationException("A view can show a versioned table");
     }
 
-    /** In the raw schema's versioned tables. */
+    /**
+     * In the raw schema's versioned tables.
+     *
+     * @param layout absent for {@link Layout#ONE_TABLE}
+     */
     @JsonTypeName("versions")
-    record Versions() implements Storage {
+    record Versions(@Nullable Layout layout) implements Storage {
+        @Override
+        public RawSchema layOut(RawSchema raw) {
+            return raw.as(requireNonNullElse(layout, Layout.ONE_TABLE));
+        }
+
         @Override
         public String rows(RawSchema raw, Shape table, long run) {
             return raw.table(table).rowsAt(run);

@@ -9,7 +9,8 @@ import java.util.function.Function;
 /** A run's tables, in whichever {@link Storage} has them. */
 public record StoredRun(RawSchema raw, long run, Storage storage, Function<String, Optional<Table>> tables)
         implements RunRows {
-    public record Table(Shape shape, long rows) {}
+    /** @param changed how many rows the run itself changed */
+    public record Table(Shape shape, long rows, long changed) {}
 
     @Override
     public boolean has(String table) {
@@ -47,6 +48,11 @@ public record StoredRun(RawSchema raw, long run, Storage storage, Function<Strin
 
     @Override
     public Optional<Changes> changes(String table) {
-        return storage.keepsVersions() ? Optional.of(raw.table(shape(table))) : Optional.empty();
+        return storage.keepsVersions()
+                ? Optional.of(storage.layOut(raw)
+                        .table(shape(table))
+                        .changes()
+                        .ofAtLeast(find(table).changed(), rowCount(table)))
+                : Optional.empty();
     }
 }

@@ -5,7 +5,6 @@ import static dev.penstock.store.VersionedTable.REMOVED;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.table.Column;
-import dev.penstock.table.ColumnType;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Digest;
 import dev.penstock.warehouse.dialect.Dialect;
@@ -19,6 +18,7 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * Writes one run's rows into a versioned table, inside the caller's transaction. Rows that stay the same are left
@@ -33,9 +33,23 @@ public final class TableWriter {
 
     static final String PARTS_PREFIX = VersionedTable.RESERVED_PREFIX + "_parts_";
 
-    /** How many versions a write opened and closed. */
-    public record Written(long opened, long closed) {
+    /**
+     * How many versions a write opened and closed.
+     *
+     * @param paired how many keys had both, where the write can tell
+     */
+    public record Written(long opened, long closed, OptionalLong paired) {
         public static final Written NOTHING = new Written(0, 0);
+
+        public Written(long opened, long closed) {
+            this(opened, closed, opened == 0 || closed == 0 ? OptionalLong.of(0) : OptionalLong.empty());
+        }
+
+        public Optional<RowChanges> changes() {
+            return paired.stream()
+                    .mapToObj(both -> new RowChanges(opened - both, both, closed - both))
+                    .findFirst();
+        }
 
         public boolean changedRows() {
             return opened > 0 || closed > 0;
@@ -87,12 +101,13 @@ public final class TableWriter {
     }
 
     private Filler parsed(Rows rows) {
-        return (target, targetColumns, tag) -> dialect.tables()
-                .write(
-                        session,
-                        target,
-                        targetColumns,
-                        tag.isPresent() ? rows.appending(Long.toString(tag.getAsLong())) : rows);
+        return (target, targetColumns, tag) ->
+                dialect.tables().write(session, target, targetColumns, tag.isPresent() ? stamped(rows) : rows);
+    }
+
+    private Rows stamped(Rows rows) {
+        Rows once = rows.appending(Long.toString(run));
+        return table.isSplit() ? once.appending(Long.toString(run)) : once;
     }
 
     /** As {@link #compare(Rows)}. */
@@ -114,7 +129,7 @@ public final class TableWriter {
                                 target,
                                 writes.names(targetColumns),
                                 values,
-                                tag.isPresent() ? ", " + tag.getAsLong() : "",
+                                (", " + run).repeat(targetColumns.size() - columns.size()),
                                 inner))));
     }
 
@@ -160,14 +175,17 @@ public final class TableWriter {
 
     /** As {@link #append(Rows)}, for rows that are read side by side. */
     public Written append(RangeWriter writer, List<RowRange> ranges) {
-        return append((target, targetColumns, tag) -> writer.writeRanges(
-                session, target, targetColumns, RowRange.mapAll(ranges, rows -> rows.appending(Long.toString(run)))));
+        return append((target, targetColumns, tag) ->
+                writer.writeRanges(session, target, targetColumns, RowRange.mapAll(ranges, this::stamped)));
     }
 
     private Written append(Filler input) {
         return new Written(
                 input.fill(
-                        table.sqlName(), writes.columnsAnd(new Column(ADDED, ColumnType.BIGINT)), OptionalLong.of(run)),
+                        table.openName(),
+                        Stream.concat(columns.stream(), writes.stamps().stream())
+                                .toList(),
+                        OptionalLong.of(run)),
                 0);
     }
 
@@ -179,7 +197,9 @@ public final class TableWriter {
 
     /** Tells the planner of a large change. */
     public Written analyzedAfter(Written written) {
-        writes.analyzeIfLarge(table.sqlName(), written.opened() + written.closed());
+        if (written.opened() + written.closed() >= RunWrites.WORTH_ANALYZING) {
+            writes.analyze();
+        }
         return written;
     }
 
@@ -192,7 +212,7 @@ public final class TableWriter {
             written = new Compare(writes, stagingName).apply(gathered);
             session.execute("drop table " + gathered);
         }
-        dialect.tables().analyze(session, table.sqlName());
+        writes.analyze();
         return written;
     }
 
@@ -239,8 +259,7 @@ public final class TableWriter {
      * @param from the FROM and WHERE that those are taken from
      */
     public long open(List<String> values, String from) {
-        return session.execute("insert into %s (%s, %s) select %s, %d from %s"
-                .formatted(table.sqlName(), writes.names(columns), ADDED, String.join(", ", values), run, from));
+        return writes.insert(String.join(", ", values), from);
     }
 
     /** Undoes what has been written since that run, in which the table had the same columns. */
@@ -255,28 +274,39 @@ public final class TableWriter {
 
     /** Indexes the columns that deltas and look-ups match on, and those that find a run's changes. */
     public void index(List<List<String>> keys) {
-        Tables tables = dialect.tables();
         for (List<String> key :
                 keys.stream().filter(names -> !names.isEmpty()).distinct().toList()) {
-            tables.index(session, table.name(), table.shape().storedAs(key), Optional.empty());
+            table.index(session, key, Optional.empty());
         }
         indexVersions();
     }
 
     /** Indexes the columns that find a run's changes. A first load adds nothing to these indexes. */
     public void indexVersions() {
+        if (table.isSplit()) {
+            new Splitting(session, dialect, table.name()).indexRuns(run);
+            return;
+        }
         Tables tables = dialect.tables();
         // Nobody asks what changed since before the first load, so its rows stay out of this index.
         tables.index(session, table.name(), List.of(ADDED), Optional.of(ADDED + " > " + run));
         tables.index(session, table.name(), List.of(REMOVED), Optional.of(REMOVED + " is not null"));
     }
 
-    public long countOpenRows() {
-        return openRows.orElseGet(() -> session.count(
-                "select " + dialect.count("*") + " from " + table.sqlName() + " where " + REMOVED + " is null"));
+    /** Comes before the first write under another key, by which rows that were rewritten in place could not be found. */
+    public void changeKey() {
+        if (table.isSplit()) {
+            session.execute("update %s set %s = %s where %2$s <> %3$s"
+                    .formatted(table.openName(), VersionedTable.INSERTED, ADDED));
+        }
     }
 
-    /** Fills a table with the input, followed by {@code tag} as one more column if there is one. */
+    public long countOpenRows() {
+        return openRows.orElseGet(() -> session.count(
+                "select " + dialect.count("*") + " from " + table.openName() + " where " + REMOVED + " is null"));
+    }
+
+    /** Fills a table with the input, followed by {@code tag} in each further column. */
     private interface Filler {
         long fill(String target, List<Column> targetColumns, OptionalLong tag);
     }
@@ -293,7 +323,7 @@ public final class TableWriter {
     }
 
     public boolean hasOpenRows() {
-        String any = dialect.limit("select 1 as one from " + table.sqlName() + " where " + REMOVED + " is null", 1);
+        String any = dialect.limit("select 1 as one from " + table.openName() + " where " + REMOVED + " is null", 1);
         return session.first(any, row -> true).isPresent();
     }
 }

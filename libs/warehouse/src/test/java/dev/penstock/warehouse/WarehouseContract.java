@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
 import dev.penstock.store.TableWriter;
@@ -53,12 +54,16 @@ public abstract class WarehouseContract {
 
     protected abstract TestWarehouse createDatabase();
 
+    protected Layout layout() {
+        return Layout.ONE_TABLE;
+    }
+
     @BeforeEach
     void connect() {
         database = createDatabase();
         warehouse = Warehouse.open(database.spec());
         session = warehouse.database().open();
-        raw = new RawSchema(warehouse.dialect(), "sales_raw");
+        raw = new RawSchema(warehouse.dialect(), "sales_raw", layout());
     }
 
     @AfterEach
@@ -193,7 +198,7 @@ public abstract class WarehouseContract {
                     .containsExactlyInAnyOrderElementsOf(after.entrySet().stream()
                             .map(entry -> entry.getKey() + "|" + requireNonNullElse(entry.getValue(), "<null>"))
                             .toList());
-            assertThat(table.changesBetween(session, run - 1, run))
+            assertThat(table.changes().count(session, run - 1, run))
                     .as("run %d", run)
                     .isEqualTo(difference(history.get(run - 1), after));
         }
@@ -218,7 +223,7 @@ public abstract class WarehouseContract {
         TableWriter.Written written =
                 session.inTransaction(() -> new TableWriter(session, table, 2, 1).compareByKey(next));
 
-        assertThat(written).isEqualTo(new TableWriter.Written(3, 3));
+        assertThat(List.of(written.opened(), written.closed())).containsExactly(3L, 3L);
         assertThat(database.rows(table.rowsAt(2)))
                 .containsExactlyInAnyOrder("1|same", "3|a ", "4|", "5|<null>", "6|new");
     }

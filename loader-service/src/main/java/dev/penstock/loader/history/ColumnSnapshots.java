@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -71,7 +70,7 @@ final class ColumnSnapshots {
                         .filter(before -> before.name().equals(landed.name()))
                         .findFirst()
                         .map(before -> new Recipe(settings, before.revision())));
-        SortedSet<String> changed = dates(byChanges ? OptionalLong.of(draft.id()) : OptionalLong.empty());
+        SortedSet<String> changed = dates(byChanges);
         history.ifPresent(kept -> {
             if (!byChanges) {
                 changed.addAll(kept.sizes().keySet());
@@ -105,7 +104,7 @@ final class ColumnSnapshots {
         for (String date : past) {
             long had = Long.parseLong(shown.getOrDefault(date, "0"));
             long has = count(copy.openRows(), date);
-            if (has > 0 && has < had && count("(" + copy.added(passed.id(), draft.id()) + ")", date) == 0) {
+            if (has > 0 && has < had && count("(" + copy.changes().added(passed.id(), draft.id()) + ")", date) == 0) {
                 leaving.add(date);
                 progress.report(
                         "%s: the snapshot of %s has lost %s in the source, and stays whole in the history. If that is a correction, run with --reload %1$s"
@@ -147,7 +146,7 @@ final class ColumnSnapshots {
     private void showNewest(Target newest) {
         Optional<String> date = history.isPresent()
                 ? Optional.ofNullable(history.get().sizes().lastEntry()).map(Map.Entry::getKey)
-                : dates(OptionalLong.empty()).stream().max(Comparator.naturalOrder());
+                : dates(false).stream().max(Comparator.naturalOrder());
         if (date.filter(this::hasRowsOf).isPresent()) {
             newest.become(rowsOf(date.get()));
         } else if (history.isPresent()) {
@@ -169,10 +168,15 @@ final class ColumnSnapshots {
                 .isPresent();
     }
 
-    private SortedSet<String> dates(OptionalLong changedFrom) {
+    private SortedSet<String> dates(boolean changedOnly) {
         String text =
                 sql.dialect().hashing().canonicalText(sql.converted("d.taken", column.type(), dateType), dateType);
-        String query = "select %s, d.is_open from (%s) d".formatted(text, copy.valuesOf(column.name(), changedFrom));
+        String query = "select %s, d.is_open from (%s) d"
+                .formatted(
+                        text,
+                        changedOnly
+                                ? copy.changes().valuesOf(column.name(), draft.id())
+                                : copy.valuesOf(column.name()));
         SortedSet<String> dates = new TreeSet<>();
         draft.records()
                 .session()

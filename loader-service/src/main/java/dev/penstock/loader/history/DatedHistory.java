@@ -112,6 +112,24 @@ final class DatedHistory {
         return sizes.higherKey(date) == null;
     }
 
+    /** Whether a snapshot of that date need only be held against the one before it. */
+    boolean goesOnWith(String date) {
+        if (!hasTodaysSettings()) {
+            return false;
+        }
+        NavigableMap<String, String> sizes = sizes();
+        return !sizes.isEmpty() && sizes.ceilingKey(date) == null;
+    }
+
+    /** Adds a snapshot that it {@linkplain #goesOnWith goes on with}, given as its difference from the one before. */
+    void putNewest(Scratch scratch, String date, long rows, Staged changed, Staged goneKeys) {
+        NavigableMap<String, String> sizes = sizes();
+        new Splice(history, history.target(), scratch, Splice.Period.newest(date))
+                .apply(changed, Optional.of(goneKeys));
+        sizes.put(date, Long.toString(rows));
+        save(sizes);
+    }
+
     private void splice(Scratch scratch, String date, Staged snapshot, NavigableMap<String, String> sizes) {
         var period =
                 new Splice.Period(date, Optional.ofNullable(sizes.higherKey(date)), sizes.ceilingKey(date) == null);

@@ -1,14 +1,19 @@
 package dev.penstock.loader.history;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.connector.HistoryInput;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.ledger.Progress;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.table.Column;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** A table whose source hands over one dated snapshot at a time. */
 final class FileSnapshots implements HistoryInput {
@@ -39,7 +44,9 @@ final class FileSnapshots implements HistoryInput {
         Scratch.use(draft, scratch -> {
             Scratch.Staged snapshot =
                     scratch.stage(table.table().landsAs(), table.table().columns(), rows);
-            if (history.put(scratch, canonical(date), snapshot)) {
+            if (!isStale() && history.goesOnWith(canonical(date))) {
+                putDifference(scratch, canonical(date), snapshot);
+            } else if (history.put(scratch, canonical(date), snapshot)) {
                 String all = "select * from " + snapshot.name();
                 // Under this recipe, every row of the table has passed the same guard on its key.
                 if (isStale()) {
@@ -50,6 +57,55 @@ final class FileSnapshots implements HistoryInput {
             }
             progress.report(table.name() + ": snapshot of " + date + ", " + Words.count(snapshot.rows(), "row"));
         });
+    }
+
+    /** One pass over the snapshot finds the rows that differ from the table, and only those go further. */
+    private void putDifference(Scratch scratch, String date, Scratch.Staged snapshot) {
+        Sql sql = new Sql(draft.raw().dialect());
+        List<Column> columns = snapshot.columns();
+        List<Column> key = Sql.columns(newest.shape(), table.key());
+        String sameKey = sql.equal("s", "t", key);
+        String open = newest.openRows();
+        Scratch.Staged changed = scratch.stage(
+                columns,
+                "select s.* from %s s where not %s"
+                        .formatted(
+                                snapshot.name(),
+                                Sql.exists(
+                                        open,
+                                        "t",
+                                        sameKey + " and " + sql.dialect().identical("s", "t", columns))));
+        Scratch.Staged suspects = scratch.stage(
+                key,
+                "select %s from %s s where %s union all select %1$s from %s s where %s"
+                        .formatted(
+                                sql.list("s", key),
+                                snapshot.name(),
+                                Sql.exists(changed.name(), "t", sameKey),
+                                changed.name(),
+                                key.stream()
+                                        .map(column -> sql.of("s", column.name()) + " is null")
+                                        .collect(joining(" or "))));
+        new KeyGuard(sql, table, scratch.session()).require(suspects, "the snapshot of " + date);
+
+        String lookUp = "select t.* from %s t where %s";
+        Scratch.Staged replaced = sql.dialect()
+                .lookingUp(
+                        scratch.session(),
+                        () -> scratch.stage(columns, lookUp.formatted(open, Sql.exists(changed.name(), "s", sameKey))));
+        boolean noneGone =
+                draft.find(table.name()).orElseThrow().rows() + changed.rows() - replaced.rows() == snapshot.rows();
+        Scratch.Staged gone = scratch.stage(
+                columns,
+                lookUp.formatted(open, noneGone ? "1 = 0" : "not " + Sql.exists(snapshot.name(), "s", sameKey)));
+        history.putNewest(scratch, date, snapshot.rows(), changed, gone);
+        newest.replace(
+                scratch,
+                scratch.stage(
+                        columns, "select * from %s union all select * from %s".formatted(replaced.name(), gone.name())),
+                changed,
+                Map.of(),
+                Optional.empty());
     }
 
     @Override

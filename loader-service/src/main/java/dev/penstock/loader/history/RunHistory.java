@@ -57,14 +57,14 @@ record RunHistory(RunDraft draft, HistoryTable table, PassedRun base) {
     /** With any older row of the same key, so that a key which has just been repeated shows. */
     private Staged changedRows(Scratch scratch, VersionedTable source) {
         List<Column> columns = source.shape().visibleColumns();
-        Staged added = scratch.stage(columns, source.added(base.id(), draft.id()));
+        Staged added = scratch.stage(columns, source.changes().added(base.id(), draft.id()));
         String sameKey = sql().equal("a", "t", Sql.columns(source.shape(), table.key()));
         return scratch.stage(
                 columns,
                 "select a.* from %s a union all select t.* from (%s) t where %s"
                         .formatted(
                                 added.name(),
-                                source.unchanged(base.id(), draft.id()),
+                                source.changes().unchanged(base.id(), draft.id()),
                                 Sql.exists(added.name(), "a", sameKey)));
     }
 
@@ -75,7 +75,8 @@ record RunHistory(RunDraft draft, HistoryTable table, PassedRun base) {
                                         sql().of("r", column.name()),
                                         source.shape().column(column.name()).type(),
                                         column.type()));
-        return scratch.stage(key, "select " + columns + " from (" + source.removed(base.id(), draft.id()) + ") r");
+        return scratch.stage(
+                key, "select " + columns + " from (" + source.changes().removed(base.id(), draft.id()) + ") r");
     }
 
     /** When the source was read; but later than the snapshot before, whatever the clock says. */

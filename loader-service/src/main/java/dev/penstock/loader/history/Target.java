@@ -43,11 +43,11 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
 
     /** A column of the raw table, for a condition on that. */
     String raw(String column) {
-        return table().sqlName() + "." + table().stored(column);
+        return table().ofOpenRow(column);
     }
 
     void index(List<String> columns, Optional<String> only) {
-        dialect().tables().index(session(), table().name(), shape().storedAs(columns), only);
+        table().index(session(), columns, only);
     }
 
     void become(String query) {

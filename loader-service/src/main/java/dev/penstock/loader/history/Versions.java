@@ -37,11 +37,11 @@ record Versions(VersionedTable table, long run) {
     }
 
     String added() {
-        return "(" + table.added(run - 1, run) + ")";
+        return "(" + table.changes().added(run - 1, run) + ")";
     }
 
     String removed() {
-        return "(" + table.removed(run - 1, run) + ")";
+        return "(" + table.changes().removed(run - 1, run) + ")";
     }
 
     /**

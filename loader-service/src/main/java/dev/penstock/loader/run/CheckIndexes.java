@@ -6,7 +6,6 @@ import dev.penstock.ledger.Records;
 import dev.penstock.ledger.manifest.LookUp;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RawSchema;
-import dev.penstock.table.Shape;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -28,10 +27,7 @@ public record CheckIndexes(Lease lease, RawSchema raw) {
     }
 
     private LookUp index(Records records, LookUp lookUp) {
-        Shape table = lookUp.table();
-        raw.dialect()
-                .tables()
-                .index(records.session(), raw.table(table).name(), table.storedAs(lookUp.columns()), Optional.empty());
+        raw.table(lookUp.table()).index(records.session(), lookUp.columns(), Optional.empty());
         return lookUp;
     }
 

@@ -70,9 +70,10 @@ public record OtherTools(Pipeline pipeline, Ledger ledger, Lease lease, RunDraft
 
     /** Also where the transform itself has left the pipeline file. */
     private void hideRetiredTables(LoadPlan plan) {
+        Set<String> stored = plan.storedNames();
         next().dropViewsOf(draft.tables().stream()
                 .map(LoadedTable::name)
-                .filter(name -> !plan.storedNames().contains(name))
+                .filter(name -> !stored.contains(name))
                 .collect(toSet()));
     }
 

@@ -23,6 +23,7 @@ import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.Shape;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +48,10 @@ public final class RunDraft {
     private final boolean relabelled;
     private final Instant startedAt;
     private final Map<String, LoadedTable> tables = new LinkedHashMap<>();
+    /** What this load has written, which spares counting a table's changes unless it goes on from another. */
+    private final Map<String, List<TableWriter.Written>> writes = new HashMap<>();
+
+    private final boolean resumed;
     private final Map<String, Provenance> provenance = new HashMap<>();
     private final Map<String, Positions.Position> positions;
     /** Of sources that had nothing new, until the load's last write. */
@@ -67,6 +72,7 @@ public final class RunDraft {
         Optional<Run> newest = runs.newest();
         Optional<Run> interrupted = newest.filter(run -> run.state() == RunState.LOADING);
         this.inLedger = interrupted.isPresent();
+        this.resumed = inLedger;
 
         this.id = newest.map(Run::id).orElse(0L) + (inLedger ? 0 : 1);
         this.previous = id == 1 ? Manifest.EMPTY : runs.manifest(id - 1);
@@ -136,7 +142,7 @@ public final class RunDraft {
                 shown,
                 checks,
                 failure,
-                Storage.versions(),
+                Storage.versions(raw.layout()),
                 tables.values().stream().filter(RunDraft::isCopy).toList());
     }
 
@@ -280,7 +286,7 @@ public final class RunDraft {
     /** Writes rows, and notes the table in the manifest. Call it inside {@link #commit}. */
     public TableWriter.Written write(
             Definition definition, @Nullable String comparedBecause, Function<TableWriter, TableWriter.Written> rows) {
-        TableWriter writer = writer(definition);
+        TableWriter writer = rekeyedWriter(definition);
         TableWriter.Written written = rows.apply(writer);
         boolean indexed = find(definition.shape().name())
                 .filter(table -> table.shape().equals(definition.shape()))
@@ -298,7 +304,7 @@ public final class RunDraft {
 
     /** Writes one part of a compare. The run is {@code loading} from then on, even if no row has changed yet. */
     void writePart(Definition definition, String comparedBecause, Function<TableWriter, TableWriter.Written> rows) {
-        TableWriter writer = writer(definition);
+        TableWriter writer = rekeyedWriter(definition);
         note(definition, comparedBecause, writer, rows.apply(writer));
         unsaved = true;
     }
@@ -327,6 +333,20 @@ public final class RunDraft {
         return lease.writeAsHelper(records -> rows.apply(writer(definition, records)));
     }
 
+    /** A table that is in no manifest may be one that left the pipeline with another key, unless this is the first run. */
+    private TableWriter rekeyedWriter(Definition definition) {
+        TableWriter writer = writer(definition);
+        Function<Shape, List<String>> key = shape -> shape.storedAs(shape.key());
+        if (id > 1
+                && !find(definition.shape().name())
+                        .map(LoadedTable::shape)
+                        .map(key)
+                        .equals(Optional.of(key.apply(definition.shape())))) {
+            writer.changeKey();
+        }
+        return writer;
+    }
+
     private TableWriter writer(Definition definition) {
         return writer(definition, records());
     }
@@ -339,6 +359,9 @@ public final class RunDraft {
     private void note(
             Definition definition, @Nullable String comparedBecause, TableWriter writer, TableWriter.Written written) {
         Shape shape = definition.shape();
+        if (written.changedRows()) {
+            writes.computeIfAbsent(shape.name(), name -> new ArrayList<>()).add(written);
+        }
         Optional<LoadedTable> before = find(shape.name());
         boolean sameShape = before.filter(table -> table.shape().equals(shape)).isPresent();
         boolean sameRecipe = before.filter(table -> table.recipe().equals(definition.recipe()))
@@ -418,9 +441,19 @@ public final class RunDraft {
 
     private LoadedTable withChanges(LoadedTable table) {
         return table.withChanges(previous.find(table.name())
-                .map(before -> before.revision().equals(table.revision())
-                        ? RowChanges.NONE
-                        : raw.table(table.shape()).changesBetween(records().session(), id - 1, id))
+                .map(before -> before.revision().equals(table.revision()) ? RowChanges.NONE : countChanges(table))
                 .orElseGet(() -> new RowChanges(table.rows(), 0, 0)));
+    }
+
+    private RowChanges countChanges(LoadedTable table) {
+        List<TableWriter.Written> all = writes.getOrDefault(table.name(), List.of());
+        long closed = all.stream().mapToLong(TableWriter.Written::closed).sum();
+        return Optional.of(all)
+                .filter(only -> only.size() == 1 && !resumed)
+                .flatMap(only -> only.get(0).changes())
+                .orElseGet(() -> raw.table(table.shape())
+                        .changes()
+                        .ofAtLeast(closed, table.rows())
+                        .count(records().session(), id - 1, id));
     }
 }

@@ -97,9 +97,9 @@ class PostgresSourceTest extends SourceContract {
         load();
         // As after a restore: the warehouse has a row, and a commit, that the source has never heard of.
         warehouse.database().execute("""
-                insert into sales_raw.orders (id, region, _penstock_added) values (9, 'lost', 1);
+                insert into %s (id, region, _penstock_added) values (9, 'lost', 1);
                 update dq.source_position set position = jsonb_set(position::jsonb, '{last}',
-                    jsonb_build_object('xid', 5, 'lsn', position::jsonb -> 'lsn'))""");
+                    jsonb_build_object('xid', 5, 'lsn', position::jsonb -> 'lsn'))""".formatted(warehouse.database().currentOf("sales_raw.orders")));
 
         load();
 

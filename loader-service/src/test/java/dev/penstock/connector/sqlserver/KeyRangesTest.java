@@ -52,7 +52,9 @@ class KeyRangesTest {
     }
 
     private List<String> rawTables() {
-        return loads.warehouse.database().rows("select tablename from pg_tables where schemaname = 'sales_raw'");
+        return loads.warehouse
+                .database()
+                .rows("select tablename from pg_tables where schemaname = 'sales_raw' and tablename !~ '_current_'");
     }
 
     @Test

@@ -84,6 +84,7 @@ class HistoryCostTest {
                 select sum(seq_tup_read + n_tup_ins + n_tup_upd + n_tup_del
                            + (select sum(idx_tup_read) from pg_stat_user_indexes i where i.relid = t.relid))
                 from pg_stat_user_tables t
-                where relname in ('people_history', 'dim_person', 'hub_person', 'sat_people')""").get(0));
+                where coalesce((select relname from pg_inherits join pg_class c on c.oid = inhparent where inhrelid = t.relid), relname)
+                    in ('people_history', 'dim_person', 'hub_person', 'sat_people')""").get(0));
     }
 }

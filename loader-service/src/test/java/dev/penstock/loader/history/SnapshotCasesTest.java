@@ -228,8 +228,8 @@ class SnapshotCasesTest {
         long run = rig.load().orElseThrow();
 
         rig.database.execute(
-                "insert into sales_raw.t_history (id, validfrom, _penstock_added) values (1, '2025-05-02', " + run
-                        + ")");
+                "insert into %s (id, validfrom, _penstock_added, _penstock_inserted) values (1, '2025-05-02', %d, %2$d)"
+                        .formatted(((TestDatabase) rig.database).currentOf("sales_raw.t_history"), run));
 
         assertThat(rig.auditAndPublish()).isFalse();
         assertThat(failedChecks())

@@ -90,8 +90,11 @@ record Stage(Records records, RawSchema raw, int number) {
 
     /** Call it once it has been {@linkplain #widen widened} for that run. */
     void bring(Gate.Showing showing) {
-        Function<Shape, PlainCopy> copy =
-                shape -> new PlainCopy(records.session(), raw.table(shape), of(shape.name()), shape.rawColumns());
+        Function<Shape, PlainCopy> copy = shape -> new PlainCopy(
+                records.session(),
+                showing.manifest().storage().layOut(raw).table(shape),
+                of(shape.name()),
+                shape.rawColumns());
         for (Shape shape :
                 new PlainCopies(copy).bring(run().orElse(0L), manifest().tables(), showing)) {
             copy.apply(shape).empty();

@@ -13,7 +13,8 @@ record TablesGate(RawSchema raw, PublishSpec spec, Warehouse warehouse) implemen
     public void show(Lease lease, Showing showing, Consumer<Records> alongside) {
         ReaderSwitch.Contents tables = !showing.manifest().keepsVersions()
                 ? clones(lease, showing)
-                : (schema, shown, owed) -> new ReaderTables(schema, raw).bring(shown, showing);
+                : (schema, shown, owed) ->
+                        new ReaderTables(schema, showing.manifest().storage().layOut(raw)).bring(shown, showing);
         new ReaderSwitch(lease.records(), raw, spec).show(lease, showing, 0, tables, alongside);
     }
 

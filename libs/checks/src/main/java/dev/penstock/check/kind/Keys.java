@@ -33,7 +33,8 @@ public record Keys(List<String> columns) implements FailingRowsRule {
 
     @Override
     public String failingRowsAfter(Scope scope, long clean) {
-        return broken(scope, scope.addedAfter(clean), new Unique(columns).failingRowsAfter(scope, clean));
+        return broken(
+                scope, new Unique(columns).newRows(scope, clean), new Unique(columns).failingRowsAfter(scope, clean));
     }
 
     /** A NULL equals nothing, so no row is in both parts. */

@@ -39,7 +39,7 @@ public record Unique(List<String> columns) implements FailingRowsRule {
     /** Every duplicate has a new row among its copies, but its other copies may be old. */
     @Override
     public String failingRowsAfter(Scope scope, long clean) {
-        return duplicates(scope, scope.matchedIn(scope.addedAfter(clean), columns, columns));
+        return duplicates(scope, scope.matchedIn(newRows(scope, clean), columns, columns));
     }
 
     @Override
@@ -50,6 +50,13 @@ public record Unique(List<String> columns) implements FailingRowsRule {
     @Override
     public boolean reads(String column) {
         return columns.contains(column);
+    }
+
+    /** A row that has kept its key cannot have become a duplicate in it. */
+    String newRows(Scope scope, long clean) {
+        return scope.where() == null && columns.equals(scope.shape().key())
+                ? scope.newKeysAfter(clean)
+                : scope.addedAfter(clean);
     }
 
     private String duplicates(Scope scope, String... candidates) {

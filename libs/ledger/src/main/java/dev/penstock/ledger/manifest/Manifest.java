@@ -1,5 +1,6 @@
 package dev.penstock.ledger.manifest;
 
+import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
 import dev.penstock.store.Storage;
@@ -44,7 +45,7 @@ public record Manifest(
 
     /** A run in the versioned tables. */
     public Manifest(List<LoadedTable> tables, List<Check> checks, @Nullable Failure failure) {
-        this(tables, checks, failure, Storage.versions());
+        this(tables, checks, failure, Storage.versions(Layout.ONE_TABLE));
     }
 
     public boolean keepsVersions() {
@@ -58,7 +59,12 @@ public record Manifest(
 
     public RunRows rows(RawSchema raw, long run) {
         return new StoredRun(
-                raw, run, storage, name -> find(name).map(table -> new StoredRun.Table(table.shape(), table.rows())));
+                raw,
+                run,
+                storage,
+                name -> find(name)
+                        .map(table -> new StoredRun.Table(
+                                table.shape(), table.rows(), table.changes().changed())));
     }
 
     public Optional<LoadedTable> find(String table) {

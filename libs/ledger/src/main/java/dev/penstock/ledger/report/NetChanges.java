@@ -3,9 +3,9 @@ package dev.penstock.ledger.report;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.store.ChangedVersions;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
-import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Shape;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,15 +38,14 @@ record NetChanges(Records records, RawSchema raw) {
 
     /** A row that was changed and then changed back has a new version, and is no difference. */
     private RowChanges count(Shape before, Shape now, long earlier, long run) {
-        VersionedTable table = raw.table(now);
-        RowChanges versions = table.changesBetween(records.session(), earlier, run);
+        ChangedVersions table =
+                records.runs().manifest(run).storage().layOut(raw).table(now).changes();
+        RowChanges versions = table.count(records.session(), earlier, run);
         if (!before.columns().equals(now.columns())) {
             return versions;
         }
-        Shape wholeRowAsKey = new Shape(now.name(), now.columns(), now.columnNames());
-        long same = raw.table(wholeRowAsKey)
-                .changesBetween(records.session(), earlier, run)
-                .changed();
+        long same =
+                table.count(records.session(), now.columnNames(), earlier, run).changed();
         return now.key().isEmpty()
                 ? new RowChanges(versions.added() - same, 0, versions.removed() - same)
                 : new RowChanges(versions.added(), versions.changed() - same, versions.removed());

@@ -92,7 +92,7 @@ public final class FabricStandIn implements AutoCloseable {
                         Alterations.class,
                         postgres.alterations(),
                         (asked, given, own) -> asked.equals("denials") ? Optional.of(denials) : own.call());
-            case "locks" -> Optional.empty();
+            case "locks", "inheritance" -> Optional.empty();
             case "objectionTo" ->
                 arguments.length == 2
                         ? FabricValues.objectionTo((String) arguments[0], (ColumnType) arguments[1])

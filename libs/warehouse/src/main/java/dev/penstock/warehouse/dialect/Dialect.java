@@ -68,6 +68,11 @@ public interface Dialect extends Expressions {
 
     UserTables userTables();
 
+    /** Present where rows are rewritten within their pages, and one name can stand for two tables. */
+    default Optional<Inheritance> inheritance() {
+        return Optional.empty();
+    }
+
     @Override
     default String convert(String expression, ColumnType type) {
         return tables().convert(expression, type);

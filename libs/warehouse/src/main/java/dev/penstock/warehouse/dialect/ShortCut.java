@@ -11,7 +11,7 @@ public interface ShortCut {
     /**
      * Appends the rows inside the open transaction, and returns their number.
      *
-     * @param tag a bigint for each row's last column, if there is one more than the rows have
+     * @param tag a bigint for each of the columns that follow the rows' own
      */
     long write(Session session, String table, List<Column> columns, OptionalLong tag);
 }

@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -85,14 +84,18 @@ public final class CopiedRows implements Rows, AutoCloseable {
                         session,
                         table,
                         targets,
-                        tag.isPresent() ? "\t" + tag.getAsLong() : "",
+                        ("\t" + tag.orElse(0)).repeat(targets.size() - columns),
                         line -> forEachRow.run(),
                         () -> null);
             }
             CopyStream from = new CopyStream(source, "copy (" + binaryQuery.get() + ") to stdout (format binary)");
             stream = from;
             return PostgresTables.copyIn(
-                    session, table, targets, " (format binary)", to -> pass(from, to, tag, forEachRow));
+                    session,
+                    table,
+                    targets,
+                    " (format binary)",
+                    to -> pass(from, to, tag.orElse(0), targets.size() - columns, forEachRow));
         });
     }
 
@@ -123,23 +126,20 @@ public final class CopiedRows implements Rows, AutoCloseable {
     }
 
     /** Each message is one row, or the trailer, and begins with its number of fields. */
-    private void pass(CopyStream from, OutputStream to, OptionalLong tag, Runnable forEachRow) throws IOException {
-        byte[] tagField = ByteBuffer.allocate(Integer.BYTES + Long.BYTES)
-                .putInt(Long.BYTES)
-                .putLong(tag.orElse(0))
-                .array();
+    private void pass(CopyStream from, OutputStream to, long tag, int tags, Runnable forEachRow) throws IOException {
+        ByteBuffer tagFields = ByteBuffer.allocate(tags * (Integer.BYTES + Long.BYTES));
+        while (tagFields.hasRemaining()) {
+            tagFields.putInt(Long.BYTES).putLong(tag);
+        }
         OutputStream buffered = new BufferedOutputStream(to, BUFFER_BYTES);
         int start = HEADER_BYTES;
         for (byte[] message = nextMessage(from); message != null; message = nextMessage(from)) {
             ByteBuffer frame = ByteBuffer.wrap(message);
             short fields = frame.getShort(start);
-            boolean tagged = fields >= 0 && tag.isPresent();
-            frame.putShort(start, (short) (tagged ? fields + 1 : fields));
+            frame.putShort(start, (short) (fields >= 0 ? fields + tags : fields));
             buffered.write(message);
-            if (tagged) {
-                buffered.write(tagField);
-            }
             if (fields >= 0) {
+                buffered.write(tagFields.array());
                 forEachRow.run();
             }
             start = 0;

@@ -9,6 +9,7 @@ import dev.penstock.table.KeyMatch;
 import dev.penstock.warehouse.dialect.Alterations;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.dialect.Hashing;
+import dev.penstock.warehouse.dialect.Inheritance;
 import dev.penstock.warehouse.dialect.Locks;
 import dev.penstock.warehouse.dialect.Tables;
 import dev.penstock.warehouse.dialect.UserTables;
@@ -206,6 +207,11 @@ public final class PostgresDialect implements Dialect {
     @Override
     public UserTables userTables() {
         return new PostgresUserTables(tables);
+    }
+
+    @Override
+    public Optional<Inheritance> inheritance() {
+        return Optional.of(new PostgresInheritance());
     }
 
     private static Optional<String> objectionToYear(String value, int lastYear) {

@@ -107,7 +107,7 @@ class FabricStatementsTest {
         writer.compare(Rows.of(List.of(new String[] {"1", null}, new String[] {null, "b"})));
         writer.compare(Rows.of(List.of()));
         writer.index(List.of(key));
-        table.changesBetween(session, 1, 2);
+        table.changes().count(session, 1, 2);
         raw.tableNames(session, name -> true);
         raw.deleteVersionsBetween(session, "orders", 1, 4);
         raw.drop(session, "orders");
@@ -130,7 +130,7 @@ class FabricStatementsTest {
                 .answer("select count_big", List.of(1, 1));
         Shape shape = new Shape(
                 "orders", List.of(new StoredColumn("code", ColumnType.parse("varchar(20)"), "code")), List.of("code"));
-        VersionedTable table = new VersionedTable(dialect, "sales_raw", shape);
+        VersionedTable table = new RawSchema(dialect, "sales_raw").table(shape);
         TableWriter writer = new TableWriter(session, table, 2, 1);
         PlainCopy copy = new PlainCopy(session, table, VIEW, shape.visibleColumns());
 

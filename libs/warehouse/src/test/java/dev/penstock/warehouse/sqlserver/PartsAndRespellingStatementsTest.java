@@ -1,5 +1,6 @@
 package dev.penstock.warehouse.sqlserver;
 
+import dev.penstock.store.RawSchema;
 import dev.penstock.store.Respelling;
 import dev.penstock.store.TableWriter;
 import dev.penstock.store.VersionedTable;
@@ -17,7 +18,7 @@ class PartsAndRespellingStatementsTest {
     @Test
     void areInTheirFile() {
         Shape shape = new Shape("codes", List.of(new StoredColumn("code", ColumnType.TEXT, "code")), List.of("code"));
-        VersionedTable table = new VersionedTable(Transcript.dialect(), "sales_raw", Respelling.addedTo(shape));
+        VersionedTable table = new RawSchema(Transcript.dialect(), "sales_raw").table(Respelling.addedTo(shape));
         Respelling respelling = new Respelling() {
             @Override
             protected long likenessOf(String spelling) {

@@ -3,7 +3,7 @@ package dev.penstock.warehouse.sqlserver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.store.PlainCopy;
-import dev.penstock.store.VersionedTable;
+import dev.penstock.store.RawSchema;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;
@@ -45,8 +45,8 @@ class PlainCopyStatementsTest {
                 .answer("select top", List.of(1))
                 .answer("select count_big", List.of(1, 0))
                 .answer("select count_big", List.of(1, 1));
-        PlainCopy copy =
-                new PlainCopy(session, new VersionedTable(dialect, "sales_raw", SHAPE), ORDERS, SHAPE.visibleColumns());
+        PlainCopy copy = new PlainCopy(
+                session, new RawSchema(dialect, "sales_raw").table(SHAPE), ORDERS, SHAPE.visibleColumns());
 
         copy.empty();
         copy.fill(1);

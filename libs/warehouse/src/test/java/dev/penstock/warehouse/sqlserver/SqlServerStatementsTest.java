@@ -102,10 +102,13 @@ class SqlServerStatementsTest {
         writer.compareByKey("select 1 as [integer], 'a' as [varchar]");
         writer.index(List.of(key));
         writer.countOpenRows();
-        table.changesBetween(session, 1, 2);
-        raw.table(new Shape("orders", table.shape().columns(), List.of())).changesBetween(session, 1, 2);
+        table.changes().count(session, 1, 2);
+        raw.table(new Shape("orders", table.shape().columns(), List.of()))
+                .changes()
+                .count(session, 1, 2);
         raw.table(new Shape("orders", table.shape().columns(), List.of("integer")))
-                .changesBetween(session, 1, 2);
+                .changes()
+                .count(session, 1, 2);
         raw.tableNames(session, name -> true);
         raw.deleteVersionsBetween(session, "orders", 1, 4);
         raw.drop(session, "orders");
@@ -114,8 +117,8 @@ class SqlServerStatementsTest {
         statements.addAll(List.of(
                 table.rowsAt(2),
                 table.rowsAt("(select run_id from dq.pointer)"),
-                table.added(1, 2),
-                table.removed(1, 2)));
+                table.changes().added(1, 2),
+                table.changes().removed(1, 2)));
         Golden.check("versioned-tables", statements);
     }
 

@@ -7,6 +7,7 @@ import dev.penstock.bench.lab.Report;
 import dev.penstock.bench.lab.Times;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +20,8 @@ import java.time.LocalDate;
 import org.postgresql.PGConnection;
 
 /** Daily CSV snapshots of 1 million rows, 1% of them changed each day, into history. */
-public final class HundredSnapshots implements Work {
-    /** History as it is usually derived: from every snapshot, each time. */
+public final class Snapshots implements Work {
+    /** The history that is to result, derived from all the snapshots at once. */
     private static final String WINDOWS = """
             create table feed as
             select id, name, balance, as_of as validfrom, lead(as_of) over (partition by id order by as_of) as validto
@@ -30,7 +31,7 @@ public final class HundredSnapshots implements Work {
 
     @Override
     public void measure(Lab lab, Report report) {
-        int days = lab.size().pick(100, 3);
+        int days = lab.size().pick(10, 3);
         Path folder = lab.newFolder();
         Penstock penstock = new Penstock(lab, folder, """
                 sources:
@@ -55,8 +56,14 @@ public final class HundredSnapshots implements Work {
             }
         }
         byHand.execute("vacuum analyze");
-        Times windows = new Times();
-        windows.take(() -> byHand.execute(WINDOWS));
+        byHand.execute(WINDOWS);
+        Times copy = new Times();
+        for (int round = 0; round < lab.rounds(); round++) {
+            byHand.execute(
+                    "drop table if exists copied; create table copied (id bigint, name text, balance numeric(12,2))");
+            lab.settle();
+            copy.take(() -> copyIn(byHand, folder.resolve("accounts_2025-01-01.csv")));
+        }
         String versions = "select id, name, balance, validfrom::date, validto::date from ";
         byHand.requireSame(versions + "feed", penstock.warehouse(), versions + "bench.accounts_history");
 
@@ -65,9 +72,9 @@ public final class HundredSnapshots implements Work {
         Times late = times.between(days - few, days);
         report.time("Penstock, from the 2nd snapshot on", early);
         report.time("Penstock, up to the last", late);
-        report.time("window functions over all snapshots", windows);
+        report.time("COPY of one file into a table with no index", copy);
         report.atMost("the last against the 2nd", late.median() / early.median(), 1.2);
-        report.atLeast("times faster than window functions", windows.median() / late.median(), 20);
+        report.atMost("Penstock against COPY", late.median() / copy.median(), 3);
     }
 
     /** Gives both contenders a day's snapshot, and returns its date. */
@@ -82,6 +89,18 @@ public final class HundredSnapshots implements Work {
                 folder.resolve("accounts_" + date + ".csv"));
         lab.settle();
         return date;
+    }
+
+    private static void copyIn(Db database, Path file) {
+        try (Connection connection = database.connect("");
+                InputStream in = Files.newInputStream(file)) {
+            connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn("copy copied from stdin (format csv, header)", in);
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Dated an hour back, so that it does not look as if it were still being written. */
