@@ -19,6 +19,7 @@
     <module>libs/warehouse</module>
     <module>libs/testkit-fabric</module>
     <module>libs/ledger</module>
+    <module>libs/evaluation</module>
     <module>libs/connector</module>
     <module>connectors/postgres</module>
     <module>connectors/sqlserver</module>
@@ -149,6 +150,11 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>penstock-connector-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>penstock-evaluation</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -2,11 +2,11 @@ package dev.penstock.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.audit.evaluate.AuditPlan;
-import dev.penstock.audit.evaluate.Evaluation;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.TransientException;
+import dev.penstock.evaluation.AuditPlan;
+import dev.penstock.evaluation.Evaluation;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.CheckResult.Status;
 import dev.penstock.ledger.Lease;
@@ -83,7 +83,9 @@ public record Auditor(Pipeline pipeline, Ledger ledger, Progress progress) {
                 lease.records().runs().manifest(run.id()),
                 AuditPlan.Reading.CHANGED_ROWS,
                 requireNonNull(run.loadedAt()));
-        List<CheckResult> results = new Evaluation(plan, ledger.warehouse()).results();
+        Evaluation evaluation = new Evaluation(plan, ledger.warehouse());
+        List<CheckResult> results = evaluation.results();
+        long quarantined = plan.manifest().quarantinedRows();
         Verdict verdict = new Verdict(
                 run.id(),
                 outcome(results),
@@ -106,6 +108,17 @@ public record Auditor(Pipeline pipeline, Ledger ledger, Progress progress) {
                 records.audits().unmark(run.id());
             }
             record(records, verdict, results);
+            if (verdict.outcome() != Verdict.Outcome.HELD
+                    && evaluation.heldBack().freshRows() > 0) {
+                records.outbox()
+                        .add(
+                                Step.AUDIT,
+                                run.id(),
+                                new Payload.RowsQuarantined(
+                                        run.id(),
+                                        quarantined,
+                                        evaluation.heldBack().freshRows()));
+            }
             plan.remember(records);
             boolean acceptancesMatter = verdict.outcome() == Verdict.Outcome.HELD
                     || results.stream().anyMatch(result -> result.trace().acceptedRows() > 0);
@@ -115,13 +128,14 @@ public record Auditor(Pipeline pipeline, Ledger ledger, Progress progress) {
             }
         });
         int unjudged = count(results, Status.UNJUDGED);
-        progress.report("run %d %s: %d of %s passed%s"
+        progress.report("run %d %s: %d of %s passed%s%s"
                 .formatted(
                         run.id(),
                         verdict.outcome().word(),
                         count(results, Status.PASSED),
                         Words.count(results.size(), "check"),
-                        unjudged == 0 ? "" : ", " + unjudged + " unjudged"));
+                        unjudged == 0 ? "" : ", " + unjudged + " unjudged",
+                        quarantined == 0 ? "" : "; " + Words.count(quarantined, "row") + " in quarantine"));
         progress.finished(verdict.outcome().word());
         return verdict.outcome();
     }
@@ -157,7 +171,9 @@ public record Auditor(Pipeline pipeline, Ledger ledger, Progress progress) {
         if (results.stream().anyMatch(result -> result.status().holds())) {
             return Verdict.Outcome.HELD;
         }
-        return count(results, Status.WARNED) > 0 ? Verdict.Outcome.WARNED : Verdict.Outcome.PASSED;
+        return count(results, Status.WARNED) + count(results, Status.QUARANTINED) > 0
+                ? Verdict.Outcome.WARNED
+                : Verdict.Outcome.PASSED;
     }
 
     private static int count(List<CheckResult> results, Status status) {

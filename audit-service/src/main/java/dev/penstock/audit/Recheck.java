@@ -2,10 +2,10 @@ package dev.penstock.audit;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.audit.evaluate.AuditPlan;
-import dev.penstock.audit.evaluate.Evaluation;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
+import dev.penstock.evaluation.AuditPlan;
+import dev.penstock.evaluation.Evaluation;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Ledger;

@@ -79,6 +79,14 @@ public sealed interface Payload {
         }
     }
 
+    /** @param newRows those of them that were not held back in the run that readers saw */
+    record RowsQuarantined(long run, long rows, long newRows) implements Payload {
+        @Override
+        public Topic topic() {
+            return Topic.AUDITS;
+        }
+    }
+
     record AuditPassed(long run, int checks, int warnings) implements Payload {
         @Override
         public Topic topic() {

@@ -44,6 +44,7 @@ class CloudEventsTest {
                 new Payload.ChecksLapsed(
                         3, List.of(new Payload.AuditFailed.Failure("orders: freshness (at)", "orders", null))),
                 new Payload.ChecksRestored(3),
+                new Payload.RowsQuarantined(7, 3, 1),
                 new Payload.Published(1, null, "warned"),
                 new Payload.RefreshCompleted(1, "Finance/Sales"),
                 new Payload.RefreshFailed(1, "Finance/Sales", "Power BI reports Disabled"),

@@ -21,11 +21,13 @@ import dev.penstock.loader.plan.EditedChecks;
 import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.loader.plan.LossGuard;
 import dev.penstock.loader.plan.Reconciliation;
+import dev.penstock.loader.quarantine.Quarantine;
 import dev.penstock.loader.run.CheckIndexes;
 import dev.penstock.loader.run.InPlaceLoad;
+import dev.penstock.loader.run.LandedTables;
 import dev.penstock.loader.run.LayoutUpgrade;
 import dev.penstock.loader.run.ModelBuild;
-import dev.penstock.loader.run.OtherTools;
+import dev.penstock.loader.run.OpenRowViews;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.SourceLoad;
 import dev.penstock.pipeline.ModelSpec;
@@ -109,6 +111,9 @@ record RunBuild(
         noteAgreement(draft.id());
 
         Reconciliation totals = new Reconciliation(draft.previous());
+        new LandedTables(draft).arrange(plan.sourceTables(), plan.quarantine());
+        Quarantine quarantine = new Quarantine(
+                draft, new OpenRowViews(pipeline.quarantineSchema(), draft.raw(), lease, progress), progress);
         HistoryBuild history = new HistoryBuild(draft, reload, progress);
         Map<String, HistoryInput> takers = history.takers(plan);
         List<Boolean> current = new ArrayList<>();
@@ -126,17 +131,18 @@ record RunBuild(
                         lacking.add(cut.lacksInput());
                     }));
         });
-        Optional<Long> sealed = history.run(plan)
+        Optional<Long> sealed = history.run(plan, () -> quarantine.run(plan.quarantine()))
                 .map(failure -> new OtherTools.Outcome(plan, Optional.of(failure)))
                 .or(() -> new OtherTools(pipeline, ledger, lease, draft, progress).run(plan, reload, allowed))
                 .flatMap(outcome -> {
                     LoadPlan whole = outcome.plan();
                     Manifest.Failure failure = outcome.failure()
-                            .or(() -> history.run(whole))
+                            .or(() -> history.run(whole, () -> quarantine.run(whole.quarantine())))
                             .or(() -> buildModels(whole, draft, reload))
                             .orElse(null);
                     if (whole.isWhole()) {
                         draft.retainOnly(whole.storedNames());
+                        quarantine.hideRetired();
                     }
                     return seal(
                             draft, failure == null ? totals.attach(whole.checks(draft.tables())) : List.of(), failure);
@@ -156,6 +162,7 @@ record RunBuild(
                 && last
                 && plan.isWhole()
                 && plan.models().isEmpty()
+                && plan.quarantine().tables().isEmpty()
                 && plan.history().tables().isEmpty()
                 && plan.history().vault().isEmpty()
                 && plan.storedNames().equals(Set.copyOf(previous.storedNames()));
@@ -219,7 +226,7 @@ record RunBuild(
             try {
                 new ModelBuild(draft, progress).run(model, reload.contains(model.name()));
             } catch (PenstockException e) {
-                if (!OtherTools.makesRunIncomplete(e, draft)) {
+                if (!draft.isMadeIncompleteBy(e)) {
                     throw e instanceof DatabaseException ? e.within(model.place() + ": model " + model.name()) : e;
                 }
                 return Optional.of(new Manifest.Failure(model.name(), model.place() + ": " + e.reason()));

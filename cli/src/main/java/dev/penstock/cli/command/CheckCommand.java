@@ -1,12 +1,12 @@
 package dev.penstock.cli.command;
 
 import dev.penstock.audit.Auditor;
-import dev.penstock.audit.evaluate.AuditPlan;
 import dev.penstock.cli.report.EvidenceText;
 import dev.penstock.cli.terminal.Action;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.error.PenstockException;
+import dev.penstock.evaluation.AuditPlan;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Run;

@@ -5,6 +5,7 @@ import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.report.RunReport;
+import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RowChanges;
 import dev.penstock.text.Words;
 import java.io.PrintWriter;
@@ -22,6 +23,9 @@ public record RunText(PrintWriter out) {
                         .orElse(""));
         out.println("  "
                 + report.publishedRun().map(id -> "readers see run " + id).orElse("nothing has been published yet"));
+        if (report.manifest().quarantinedRows() > 0) {
+            out.println("  " + inQuarantine(report.manifest().quarantinedRows(), report.pipeline()));
+        }
         report.decisions().forEach(decision -> out.println("  " + describe(decision)));
         out.println();
         report.comparedWith().ifPresent(id -> out.println("against run " + id + ":"));
@@ -53,6 +57,10 @@ public record RunText(PrintWriter out) {
         }
         table.print(out, indent);
         report.departures().forEach(line -> out.println(indent + TextTable.printable(line)));
+    }
+
+    static String inQuarantine(long rows, Pipeline pipeline) {
+        return Words.count(rows, "row") + " in quarantine: see the schema " + pipeline.quarantineSchema();
     }
 
     static String describe(Decision decision) {

@@ -39,6 +39,9 @@ public record StatusText(PrintWriter out) {
         status.held()
                 .ifPresent(run -> out.println("  next: penstock show "
                         + Words.shellWord(status.pipeline().file()) + " " + run.id()));
+        if (status.quarantinedRows() > 0) {
+            out.println(RunText.inQuarantine(status.quarantinedRows(), status.pipeline()));
+        }
         if (!status.lapsed().isEmpty()) {
             out.println(
                     "since its verdict, run " + status.judged().orElseThrow().id() + " no longer passes:");

@@ -35,6 +35,11 @@ public non-sealed interface FailingRowsRule extends Rule {
         return true;
     }
 
+    @Override
+    default boolean allowsQuarantine() {
+        return findsTableRows();
+    }
+
     /** Whether another value in that column makes an accepted row a new failure. */
     default boolean reads(String column) {
         return true;

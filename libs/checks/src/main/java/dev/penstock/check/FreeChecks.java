@@ -18,6 +18,7 @@ public record FreeChecks(Map<Kind, Level> levels) {
     public enum Level {
         ERROR,
         WARN,
+        QUARANTINE,
         OFF
     }
 
@@ -34,6 +35,7 @@ public record FreeChecks(Map<Kind, Level> levels) {
         return switch (levels.getOrDefault(kind, usual)) {
             case ERROR -> Optional.of(Severity.ERROR);
             case WARN -> Optional.of(Severity.WARN);
+            case QUARANTINE -> Optional.of(Severity.QUARANTINE);
             case OFF -> Optional.empty();
         };
     }

@@ -24,6 +24,11 @@ public sealed interface Rule permits FailingRowsRule, MeasureRule, CountRule {
         return this;
     }
 
+    /** Whether it finds rows of its own table, which can then be held back one by one. */
+    default boolean allowsQuarantine() {
+        return false;
+    }
+
     /** The SQL that the user wrote into it. */
     default List<String> sql() {
         return List.of();

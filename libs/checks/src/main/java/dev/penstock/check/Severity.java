@@ -5,5 +5,7 @@ public enum Severity {
     /** Holds it. */
     ERROR,
     /** Is recorded, and lets it pass. */
-    WARN
+    WARN,
+    /** Holds the failing rows back, and lets it pass with the rest. */
+    QUARANTINE
 }

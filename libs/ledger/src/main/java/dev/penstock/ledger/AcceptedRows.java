@@ -3,7 +3,6 @@ package dev.penstock.ledger;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.sql.Expressions;
-import dev.penstock.table.ColumnType;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -15,23 +14,22 @@ public record AcceptedRows(Expressions dialect, String pipeline) {
      * own SQL may hold a question mark.
      */
     public String remember(String decision, List<String> earlier, String hashes) {
-        UnaryOperator<String> text = value -> dialect.literal(value, ColumnType.TEXT);
-        String decisions =
-                Stream.concat(earlier.stream(), Stream.of(decision)).map(text).collect(joining(", "));
-        return dialect.over(hashes, inner ->
-                """
-                insert into dq.accepted_row (pipeline, decision_id, row_hash, first_copy, copies)
-                select %s, %s, row_hash, nth, nth
-                from (select row_hash, row_number() over (partition by row_hash order by (select 0)) as nth from %s) as failing
-                where not exists (
-                  select 1 from dq.accepted_row a
-                  where a.pipeline = %s and a.decision_id in (%s) and a.row_hash = failing.row_hash
-                    and failing.nth between coalesce(a.first_copy, 1) and a.copies)""".formatted(text.apply(pipeline), text.apply(decision), inner, text.apply(pipeline), decisions));
+        List<String> decisions =
+                Stream.concat(earlier.stream(), Stream.of(decision)).toList();
+        return dialect.over(hashes, inner -> """
+    insert into dq.accepted_row (pipeline, decision_id, row_hash, first_copy, copies)
+    select %s, %s, row_hash, nth, nth
+    from (select row_hash, row_number() over (partition by row_hash order by (select 0)) as nth from %s) as failing
+    where %s""".formatted(
+                        LedgerSchema.literal(dialect, pipeline),
+                        LedgerSchema.literal(dialect, decision),
+                        inner,
+                        excuseNot(decisions, "failing.row_hash", "failing.nth")));
     }
 
     /** A condition that none of these acceptances excuses that copy of the row with that hash. */
     public String excuseNot(List<String> decisions, String hash, String copy) {
-        UnaryOperator<String> text = value -> dialect.literal(value, ColumnType.of(ColumnType.Kind.VARCHAR, 64));
+        UnaryOperator<String> text = value -> LedgerSchema.literal(dialect, value);
         return """
         not exists (
           select 1 from dq.accepted_row a

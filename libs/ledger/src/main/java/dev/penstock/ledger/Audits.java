@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.sql.Expressions;
-import dev.penstock.table.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,7 +85,7 @@ public record Audits(Records records) {
     /** A query for the newest {@linkplain #mark mark}, by which a reader of a snapshot tells its run. */
     public static String newestMark(Expressions dialect, String pipeline) {
         return "select max(run_id) as run_id from dq.audit_run where pipeline = "
-                + dialect.literal(pipeline, ColumnType.of(ColumnType.Kind.VARCHAR, 64));
+                + LedgerSchema.literal(dialect, pipeline);
     }
 
     public void unmark(long run) {

@@ -34,6 +34,8 @@ public record CheckResult(
         /** It has nothing to judge, or to compare with, yet. That holds no run. */
         UNJUDGED,
         WARNED,
+        /** The rows that fail it are held back, and the rest pass. */
+        QUARANTINED,
         FAILED,
         /** It could not run, which holds the run whatever its severity. */
         ERROR;
@@ -44,7 +46,7 @@ public record CheckResult(
 
         /** Whether a person should look at it. */
         public boolean isTrouble() {
-            return this == WARNED || holds();
+            return this == WARNED || this == QUARANTINED || holds();
         }
 
         public String word() {
@@ -88,6 +90,10 @@ public record CheckResult(
         Map<String, CheckResult> byName = new LinkedHashMap<>();
         Stream.concat(results.stream(), lapsed.stream()).forEach(result -> byName.put(result.name(), result));
         return List.copyOf(byName.values());
+    }
+
+    public CheckResult with(Status other, String why) {
+        return new CheckResult(name, table, other, failedRows, examinedRows, why, rowsSql, trace);
     }
 
     public static CheckResult error(String name, String table, String reason) {

@@ -2,6 +2,7 @@ package dev.penstock.ledger;
 
 import dev.penstock.error.Pause;
 import dev.penstock.error.PenstockException;
+import dev.penstock.sql.Expressions;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.ColumnType.Kind;
@@ -99,7 +100,8 @@ final class LedgerSchema {
                     time("loaded_at"),
                     word("verdict"),
                     text("schema_name"),
-                    text("readers")),
+                    text("readers"),
+                    number("quarantined_rows")),
             table("denial", word("permission"), text("table_name"), text("column_name"), text("grantee")),
             table("stage", number("stage"), number("run_id")),
             table("model_evaluation", new Column("model_name", ColumnType.of(Kind.VARCHAR, 512)), time("evaluated_at")),
@@ -120,7 +122,8 @@ final class LedgerSchema {
                     time("loaded_at"),
                     word("verdict"),
                     text("schema_name"),
-                    text("readers")),
+                    text("readers"),
+                    number("quarantined_rows")),
             table(
                     "request",
                     word("request_key"),
@@ -131,7 +134,7 @@ final class LedgerSchema {
                     time("served_at"),
                     number("run_id"),
                     text("failure")),
-            table("transform", word("recipe"), time("done_at")),
+            table("transform", word("recipe"), time("done_at"), text("state")),
             table(
                     "refresh",
                     word("state"),
@@ -165,6 +168,11 @@ final class LedgerSchema {
                     number("ordinal")));
 
     private LedgerSchema() {}
+
+    /** As a literal of the type that the ledger's names have, so that an index on them serves. */
+    static String literal(Expressions dialect, String word) {
+        return dialect.literal(word, WORD);
+    }
 
     static Column column(String table, String name) {
         return Stream.concat(TABLES.getOrDefault(table, List.of(VERSION)).stream(), Stream.of(CLOCK))

@@ -1,6 +1,5 @@
 package dev.penstock.ledger;
 
-import dev.penstock.table.ColumnType;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -28,15 +27,16 @@ public record Pins(Records records) {
         return all().stream().filter(pin -> pin.name().equalsIgnoreCase(name)).findFirst();
     }
 
-    public void add(Pin pin, Instant loadedAt, String verdict) {
+    public void add(Pin pin, Instant loadedAt, String verdict, long quarantined) {
         records.execute(
-                "insert into dq.pin (pin_name, run_id, schema_name, readers, loaded_at, verdict, pipeline) values (?, ?, ?, ?, ?, ?, ?)",
+                "insert into dq.pin (pin_name, run_id, schema_name, readers, loaded_at, verdict, quarantined_rows, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?)",
                 pin.name(),
                 pin.run(),
                 pin.schema(),
                 String.join("\n", pin.readers()),
                 loadedAt,
-                verdict);
+                verdict,
+                quarantined);
     }
 
     public void setReaders(Pin pin, List<String> readers) {
@@ -53,7 +53,7 @@ public record Pins(Records records) {
     /** The FROM and WHERE that find a pin's row. */
     public String row(Pin pin) {
         UnaryOperator<String> word =
-                value -> records.ledger().dialect().literal(value, ColumnType.of(ColumnType.Kind.VARCHAR, 64));
+                value -> LedgerSchema.literal(records.ledger().dialect(), value);
         return "from dq.pin where pipeline = %s and pin_name = %s"
                 .formatted(word.apply(records.pipeline()), word.apply(pin.name()));
     }

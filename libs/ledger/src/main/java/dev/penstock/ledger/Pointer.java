@@ -1,7 +1,6 @@
 package dev.penstock.ledger;
 
 import dev.penstock.pipeline.PublishSpec;
-import dev.penstock.table.ColumnType;
 import dev.penstock.warehouse.dialect.Dialect;
 import java.time.Instant;
 import java.util.List;
@@ -34,18 +33,18 @@ public record Pointer(long run, PublishSpec.GateKind gate, int stage, String sch
 
     /** The FROM and WHERE that find the row. */
     public static String row(Records records, Dialect dialect) {
-        return "from dq.pointer where pipeline = "
-                + dialect.literal(records.pipeline(), ColumnType.of(ColumnType.Kind.VARCHAR, 64));
+        return "from dq.pointer where pipeline = " + LedgerSchema.literal(dialect, records.pipeline());
     }
 
-    public void write(Records records, @Nullable Instant loadedAt, String verdict) {
-        @Nullable Object[] values = {run, gate, stage, loadedAt, verdict, schema, String.join(SEPARATOR, readers)};
+    public void write(Records records, @Nullable Instant loadedAt, String verdict, long quarantined) {
+        @Nullable
+        Object[] values = {run, gate, stage, loadedAt, verdict, schema, String.join(SEPARATOR, readers), quarantined};
         if (records.execute(
-                        "update dq.pointer set run_id = ?, gate = ?, stage = ?, loaded_at = ?, verdict = ?, schema_name = ?, readers = ? where pipeline = ?",
+                        "update dq.pointer set run_id = ?, gate = ?, stage = ?, loaded_at = ?, verdict = ?, schema_name = ?, readers = ?, quarantined_rows = ? where pipeline = ?",
                         values)
                 == 0) {
             records.execute(
-                    "insert into dq.pointer (run_id, gate, stage, loaded_at, verdict, schema_name, readers, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "insert into dq.pointer (run_id, gate, stage, loaded_at, verdict, schema_name, readers, quarantined_rows, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     values);
         }
     }

@@ -15,6 +15,7 @@ public record AlertSpec(Target target, Set<Kind> events, boolean includeRows) {
         HELD,
         FAILED,
         LATE,
+        QUARANTINED,
         RECOVERED,
         PUBLISHED
     }

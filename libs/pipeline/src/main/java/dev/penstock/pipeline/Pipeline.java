@@ -2,10 +2,12 @@ package dev.penstock.pipeline;
 
 import dev.penstock.check.CheckSpec;
 import dev.penstock.check.FreeChecks;
+import dev.penstock.check.Severity;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One pipeline file.
@@ -66,6 +68,22 @@ public record Pipeline(
     /** The schema where the transform finds the run being loaded. */
     public String nextSchema() {
         return name + "_next";
+    }
+
+    /** The schema where engineers find the rows that are held back. */
+    public String quarantineSchema() {
+        return name + "_quarantine";
+    }
+
+    /** It is known in full only with {@link Part#SOURCES}. */
+    public boolean hasQuarantine() {
+        return checks.stream().anyMatch(check -> check.severity() == Severity.QUARANTINE)
+                || Stream.concat(
+                                Stream.of(freeChecks),
+                                sources.stream()
+                                        .flatMap(source -> source.tables().stream())
+                                        .map(TableSpec::freeChecks))
+                        .anyMatch(free -> free.levels().containsValue(FreeChecks.Level.QUARANTINE));
     }
 
     /** Whether a load that finds nothing new still has something to judge. */

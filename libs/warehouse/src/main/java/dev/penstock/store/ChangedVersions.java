@@ -64,6 +64,12 @@ public record ChangedVersions(VersionedTable table, boolean sweeping) implements
                         added(value + ", 1 as is_open", newest - 1, newest), value, table.sqlName(), REMOVED, newest);
     }
 
+    public boolean isEmpty(Session session, long since, long run) {
+        String any = removed("1 as one", since, run) + " union all "
+                + (table.isSplit() ? inserted("1 as one", since, run) : added("1 as one", since, run));
+        return session.first(table.dialect().limit(any, 1), row -> true).isEmpty();
+    }
+
     public RowChanges count(Session session, long since, long run) {
         return count(session, table.shape().key(), since, run);
     }

@@ -10,6 +10,7 @@ import dev.penstock.table.StoredColumn;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The two things that a run does to a versioned table: it closes rows, and opens rows. */
@@ -61,6 +62,24 @@ record RunWrites(Session session, VersionedTable table, long run) {
         return session.execute(
                 "with closed as (delete from %s where %s returning *) insert into %s (%s, %s) select %4$s, %d from closed"
                         .formatted(table.openName(), condition, table.sqlName(), all, REMOVED, run));
+    }
+
+    /** @param among a condition on the table of that name */
+    TableWriter.Written undo(UnaryOperator<String> among) {
+        String raw = table.sqlName();
+        String open = table.openName();
+        long deleted = session.execute("delete from %s where %s = %d and %s is null and %s"
+                .formatted(open, ADDED, run, REMOVED, among.apply(open)));
+        String closed = REMOVED + " = " + run + " and " + among.apply(raw);
+        session.execute("delete from %s where %s = %d and %s".formatted(raw, ADDED, run, closed));
+        String all =
+                table.isSplit() ? allColumns().stream().map(dialect()::quote).collect(joining(", ")) : "";
+        long reopened = session.execute(
+                table.isSplit()
+                        ? "with back as (delete from only %s where %s returning *) insert into %s (%s, %s) select %4$s, %s from back"
+                                .formatted(raw, closed, open, all, VersionedTable.INSERTED, ADDED)
+                        : "update %s set %s = null where %s".formatted(raw, REMOVED, closed));
+        return new TableWriter.Written(reopened, deleted);
     }
 
     /** @param condition on the staging table, which goes by {@code s} */

@@ -247,6 +247,30 @@ public final class TableWriter {
         });
     }
 
+    /** As {@link #delta(List, Rows)} by the table's key, for a query with a last column that is true for a key that is gone. */
+    public Written delta(String changes) {
+        List<Column> staged = writes.columnsAnd(Delta.IS_GONE);
+        Delta delta = new Delta(
+                writes, table.shape().key(), Staging.temporary(dialect.tables(), session, stagingName, staged));
+        return delta.apply(
+                session.execute(
+                        "insert into %s (%s) %s".formatted(delta.staging().table(), writes.names(staged), changes)),
+                () -> {});
+    }
+
+    /**
+     * Takes back all that this run has written under some keys, and leaves no trace of it.
+     *
+     * @param keys a table of them, with the names that readers see
+     */
+    public Written undo(String keys) {
+        return writes.undo(name -> table.shape().key().stream()
+                .map(table.shape()::column)
+                .map(column -> dialect.equal(
+                        "k." + dialect.quote(column.name()), name + "." + table.stored(column.name()), column.type()))
+                .collect(joining(" and ", "exists (select 1 from " + keys + " k where ", ")")));
+    }
+
     /** Closes the open rows that meet a condition on the table itself, and returns their number. */
     public long close(String condition) {
         return writes.close(condition);

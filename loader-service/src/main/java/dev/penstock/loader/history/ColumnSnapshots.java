@@ -4,7 +4,10 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.plan.HistoryTable;
+import dev.penstock.loader.run.PassedRun;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
@@ -54,11 +57,12 @@ final class ColumnSnapshots {
 
     /** @param reloaded whether a person has asked for every snapshot as the source now has it */
     void build(boolean reloaded) {
+        String newestName = draft.landedName(table.name());
         String settings =
                 Digest.of(landed.recipe(), history.map(DatedHistory::settings).orElse(""));
-        Optional<Recipe> built = draft.find(table.name()).map(Recipe::of);
+        Optional<Recipe> built = draft.find(newestName).map(Recipe::of);
         Recipe recipe = new Recipe(settings, landed.revision());
-        draft.noteForeignKeys(table.name(), landed.foreignKeys());
+        draft.noteForeignKeys(newestName, landed.foreignKeys());
         if (!reloaded
                 && built.equals(Optional.of(recipe))
                 && history.map(DatedHistory::hasTodaysSettings).orElse(true)) {
@@ -80,7 +84,7 @@ final class ColumnSnapshots {
             }
             take(kept, changed);
         });
-        Shape shape = draft.prepare(table.name(), table.table().columns(), table.key());
+        Shape shape = draft.prepare(newestName, table.table().columns(), table.key());
         Target newest =
                 new Target(draft, new RunDraft.Definition(shape, List.of(), landed.foreignKeys(), recipe.text()));
         Scratch.commit(draft, scratch -> {

@@ -3,11 +3,15 @@ package dev.penstock.loader.history;
 import static dev.penstock.table.HistoryNames.*;
 
 import dev.penstock.ledger.manifest.LoadedTable;
-import dev.penstock.loader.history.Scratch.Staged;
 import dev.penstock.loader.plan.HistoryTable;
+import dev.penstock.loader.run.PassedRun;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Scratch.Staged;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
+import dev.penstock.table.Shape;
 import dev.penstock.warehouse.dialect.Rows;
 import java.util.Collection;
 import java.util.HashSet;
@@ -128,6 +132,21 @@ final class DatedHistory {
                 .apply(changed, Optional.of(goneKeys));
         sizes.put(date, Long.toString(rows));
         save(sizes);
+    }
+
+    /** Corrects the newest snapshot to what quarantine has left of it. */
+    void followQuarantine() {
+        Optional<String> newest = Optional.ofNullable(sizes().lastEntry()).map(Map.Entry::getKey);
+        newest.filter(any -> draft.hasChanged(table.name()) || draft.hasChanged(table.historyName()))
+                .ifPresent(date -> Scratch.commit(draft, scratch -> {
+                    Shape shape = draft.find(table.name()).orElseThrow().shape();
+                    put(
+                            scratch,
+                            date,
+                            scratch.stage(
+                                    shape.visibleColumns(),
+                                    draft.raw().table(shape).rowsAt(draft.id())));
+                }));
     }
 
     private void splice(Scratch scratch, String date, Staged snapshot, NavigableMap<String, String> sizes) {

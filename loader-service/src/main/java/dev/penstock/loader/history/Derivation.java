@@ -6,6 +6,7 @@ import dev.penstock.ledger.manifest.Check;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
 import dev.penstock.table.Column;
 import dev.penstock.text.Digest;
 import java.util.List;

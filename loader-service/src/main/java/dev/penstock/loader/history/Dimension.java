@@ -3,6 +3,8 @@ package dev.penstock.loader.history;
 import static dev.penstock.table.HistoryNames.*;
 
 import dev.penstock.loader.plan.HistoryTable;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import java.util.ArrayList;

@@ -7,6 +7,8 @@ import dev.penstock.connector.SourceTable;
 import dev.penstock.ledger.Progress;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
@@ -33,7 +35,7 @@ final class FileSnapshots implements HistoryInput {
         this.newest = new Target(
                 draft,
                 new RunDraft.Definition(
-                        draft.prepare(source.name(), source.columns(), source.key()),
+                        draft.prepare(draft.landedName(source.name()), source.columns(), source.key()),
                         List.of(),
                         source.foreignKeys(),
                         source.recipe(table.source())));
@@ -43,8 +45,9 @@ final class FileSnapshots implements HistoryInput {
     public void put(LocalDate date, Rows rows) {
         Scratch.use(draft, scratch -> {
             Scratch.Staged snapshot =
-                    scratch.stage(table.table().landsAs(), table.table().columns(), rows);
-            if (!isStale() && history.goesOnWith(canonical(date))) {
+                    scratch.stage(newest.shape().name(), table.table().columns(), rows);
+            // With a quarantine, the history has the newest snapshot as readers do, and not as it landed.
+            if (!isStale() && newest.shape().name().equals(table.name()) && history.goesOnWith(canonical(date))) {
                 putDifference(scratch, canonical(date), snapshot);
             } else if (history.put(scratch, canonical(date), snapshot)) {
                 String all = "select * from " + snapshot.name();
@@ -126,7 +129,7 @@ final class FileSnapshots implements HistoryInput {
     }
 
     private boolean isStale() {
-        return draft.find(table.name())
+        return draft.find(newest.shape().name())
                 .filter(loaded -> loaded.recipe().equals(newest.definition().recipe()))
                 .isEmpty();
     }

@@ -10,6 +10,8 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;

@@ -9,12 +9,14 @@ import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.loader.plan.VaultTable;
-import dev.penstock.loader.run.OtherTools;
+import dev.penstock.loader.run.PassedRun;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,12 +49,25 @@ public final class HistoryBuild {
     /**
      * Builds what an earlier call has not.
      *
+     * @param quarantine comes after the newest snapshots have landed, and before all that reads them
      * @return why the run is incomplete, if it is
      */
-    public Optional<Manifest.Failure> run(LoadPlan plan) {
+    public Optional<Manifest.Failure> run(LoadPlan plan, Runnable quarantine) {
         Map<String, Runnable> steps = new LinkedHashMap<>();
+        List<HistoryTable> dated = plan.history().tables().stream()
+                .filter(table -> table.isDated() || table.snapshotColumn().isPresent())
+                .toList();
+        dated.forEach(
+                table -> steps.put(table.spec().kept() ? table.historyName() : table.name(), () -> history(table)));
+        Set<String> quarantined = plan.quarantine().tables();
+        steps.put("the quarantine of " + String.join(", ", quarantined), () -> {
+            quarantine.run();
+            dated.stream()
+                    .filter(table -> table.spec().kept() && quarantined.contains(table.name()))
+                    .forEach(table -> new DatedHistory(draft, table).followQuarantine());
+        });
         for (HistoryTable table : plan.history().tables()) {
-            steps.put(table.spec().kept() ? table.historyName() : table.name(), () -> history(table));
+            steps.putIfAbsent(table.spec().kept() ? table.historyName() : table.name(), () -> history(table));
             table.spec()
                     .dimension()
                     .ifPresent(name ->
@@ -72,7 +87,7 @@ public final class HistoryBuild {
                     step.getValue().run();
                 }
             } catch (PenstockException e) {
-                if (!OtherTools.makesRunIncomplete(e, draft)) {
+                if (!draft.isMadeIncompleteBy(e)) {
                     throw e instanceof DatabaseException ? e.within("table " + step.getKey()) : e;
                 }
                 return Optional.of(new Manifest.Failure(step.getKey(), e.getMessage()));

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.check.Rule;
 import dev.penstock.error.PenstockException;
 import dev.penstock.loader.plan.HistoryTable;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.jdbc.Session;

@@ -2,7 +2,9 @@ package dev.penstock.loader.history;
 
 import static dev.penstock.table.HistoryNames.*;
 
-import dev.penstock.loader.history.Scratch.Staged;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Scratch.Staged;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import java.util.List;

@@ -2,9 +2,11 @@ package dev.penstock.loader.history;
 
 import static dev.penstock.table.HistoryNames.*;
 
-import dev.penstock.loader.history.Scratch.Staged;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.plan.VaultTable;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Scratch.Staged;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import dev.penstock.text.Digest;

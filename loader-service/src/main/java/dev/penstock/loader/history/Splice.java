@@ -3,7 +3,9 @@ package dev.penstock.loader.history;
 import static dev.penstock.table.HistoryNames.*;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.loader.history.Scratch.Staged;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Scratch.Staged;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.table.Column;
 import dev.penstock.warehouse.dialect.CanonicalHashes;
 import java.util.ArrayList;

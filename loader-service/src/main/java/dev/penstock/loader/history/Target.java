@@ -2,8 +2,9 @@ package dev.penstock.loader.history;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.store.TableWriter;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
@@ -117,9 +118,7 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
 
     /** Of many snapshots in one run, each closes rows that the last one added. No run holds those, so they go. */
     private void write(Function<TableWriter, TableWriter.Written> rows) {
-        boolean writtenBefore = !draft.find(shape().name())
-                .map(LoadedTable::revision)
-                .equals(draft.previous().find(shape().name()).map(LoadedTable::revision));
+        boolean writtenBefore = draft.hasChanged(shape().name());
         if (draft.write(definition, null, rows).closed() > 0 && writtenBefore) {
             draft.raw().deleteVersionsBetween(session(), shape().name(), draft.id() - 1, draft.id());
         }

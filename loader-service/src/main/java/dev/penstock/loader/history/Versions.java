@@ -4,6 +4,8 @@ import static dev.penstock.table.HistoryNames.*;
 
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.Scratch;
+import dev.penstock.loader.run.Sql;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;

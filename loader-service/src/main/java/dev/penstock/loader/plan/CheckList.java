@@ -7,15 +7,18 @@ import dev.penstock.check.FreeChecks.Kind;
 import dev.penstock.check.FreeChecks.Level;
 import dev.penstock.check.Rule;
 import dev.penstock.check.RunNames;
+import dev.penstock.check.Severity;
 import dev.penstock.check.Tolerance;
 import dev.penstock.check.kind.Keys;
 import dev.penstock.check.kind.NotEmptied;
+import dev.penstock.check.kind.Reconcile;
 import dev.penstock.check.kind.References;
 import dev.penstock.error.PenstockException;
 import dev.penstock.error.Place;
 import dev.penstock.ledger.manifest.Check;
 import dev.penstock.ledger.manifest.ForeignKey;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.sql.OutsideReads;
 import dev.penstock.table.KeyMatch;
 import dev.penstock.text.Names;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a run's checks: the free ones, then the file's, each with a name of its own. */
@@ -36,14 +40,12 @@ final class CheckList {
         outlines.forEach(table -> tables.put(table.name(), table));
     }
 
-    static List<Check> of(Pipeline pipeline, List<Outline> tables) {
-        return of(pipeline, tables, pipeline.checks());
-    }
-
-    /** With only some of the file's checks. */
-    static List<Check> of(Pipeline pipeline, List<Outline> tables, List<CheckSpec> specs) {
+    /** @param whole if not, the checks that need another table, or read one by its plain name, are left out */
+    static List<Check> of(Pipeline pipeline, List<Outline> tables, boolean whole) {
         CheckList list = new CheckList(pipeline, tables);
-        List<Check> declared = specs.stream().map(list::resolve).toList();
+        List<Check> declared = pipeline.checks().stream()
+                .flatMap(spec -> whole ? Stream.of(list.resolve(spec)) : list.resolveEarly(spec).stream())
+                .toList();
         // A declared check that repeats a free one takes its place, so that its `tolerate` and `severity` count.
         tables.stream()
                 .flatMap(table -> list.free(table).stream())
@@ -61,6 +63,23 @@ final class CheckList {
                             .forEach(list::add);
                 });
         return List.copyOf(list.checks.values());
+    }
+
+    private Optional<Check> resolveEarly(CheckSpec spec) {
+        List<String> sql =
+                Stream.concat(spec.rule().sql().stream(), spec.where().stream()).toList();
+        boolean own = !Names.matches(spec.table(), tables.keySet()).isEmpty();
+        if (!own || (spec.severity() != Severity.QUARANTINE && sql.stream().anyMatch(OutsideReads::in))) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(resolve(spec));
+        } catch (PenstockException mayNameALaterTable) {
+            if (spec.severity() == Severity.QUARANTINE || spec.rule() instanceof Reconcile) {
+                throw mayNameALaterTable;
+            }
+            return Optional.empty();
+        }
     }
 
     private static boolean repeats(Check declared, Check free) {
@@ -86,12 +105,18 @@ final class CheckList {
         return table.freeChecks()
                 .over(pipeline.freeChecks())
                 .severity(kind, usual)
+                // A setting for the whole pipeline also reaches tables that can have no quarantine.
+                .map(severity -> severity == Severity.QUARANTINE
+                                && objectionToQuarantine(table).isPresent()
+                                && !table.freeChecks().levels().containsKey(kind)
+                        ? Severity.ERROR
+                        : severity)
                 .map(severity -> resolve(new CheckSpec(
                         table.name(),
                         Optional.empty(),
                         rule,
                         Optional.empty(),
-                        Tolerance.NONE,
+                        Tolerance.usualFor(severity),
                         severity,
                         Optional.empty(),
                         table.place())));
@@ -101,6 +126,14 @@ final class CheckList {
         TableLookup names =
                 new TableLookup(Names.resolve(spec.table(), tables.keySet(), "table", spec.place()), spec.place());
         Rule rule = spec.rule().resolve(names);
+        objectionToQuarantine(requireNonNull(tables.get(names.own)))
+                .filter(any -> spec.severity() == Severity.QUARANTINE)
+                .ifPresent(why -> {
+                    throw spec.place()
+                            .error(
+                                    "`" + rule.describe() + "` cannot quarantine, since " + names.own + why,
+                                    "Use error or warn, or put the check on a source's table that has a `key`.");
+                });
         String usualName = rule.describe()
                 + spec.where().map(where -> " where " + Rule.oneLine(where)).orElse("");
         return new Check(
@@ -112,6 +145,11 @@ final class CheckList {
                 spec.severity(),
                 spec.timeout().orElse(pipeline.checkTimeout()).toMillis(),
                 null);
+    }
+
+    private static Optional<String> objectionToQuarantine(Outline table) {
+        return Optional.ofNullable(
+                !table.loaded() ? " is derived from other tables" : table.key().isEmpty() ? " has no key" : null);
     }
 
     private void add(Check check) {

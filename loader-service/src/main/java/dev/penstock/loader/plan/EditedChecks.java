@@ -19,7 +19,7 @@ public final class EditedChecks {
         List<Outline> tables =
                 run.tables().stream().map(table -> outline(table, pipeline)).toList();
         return run.failure() == null
-                ? run.withChecks(new Reconciliation(run).attach(CheckList.of(pipeline, tables)))
+                ? run.withChecks(new Reconciliation(run).attach(CheckList.of(pipeline, tables, true)))
                 : run;
     }
 
@@ -37,6 +37,7 @@ public final class EditedChecks {
                         .or(() -> entry.map(TableSpec::freeChecks))
                         .orElse(FreeChecks.UNCHANGED),
                 entry.filter(spec -> !spec.readsClock()).isPresent(),
+                entry.isPresent() || !table.mayBeDerived(),
                 new Place(pipeline.file().toString(), 1));
     }
 

@@ -70,14 +70,15 @@ record HistoryChecks(Outline table, Outline history, Optional<Outline> snapshots
 
     /** The table is only its newest snapshot, so its row checks must also read what the others brought. */
     Optional<Check> onPastVersions(Check check) {
+        boolean quarantines = check.severity() == Severity.QUARANTINE;
         return snapshots.isPresent() && check.table().equals(table.name()) && check.rule() instanceof RowRule rule
                 ? Optional.of(new Check(
                         check.name() + " in past versions",
                         check.table(),
                         new PastVersions(rule),
                         check.where(),
-                        check.tolerate(),
-                        check.severity(),
+                        quarantines ? Tolerance.NONE : check.tolerate(),
+                        quarantines ? Severity.ERROR : check.severity(),
                         check.timeoutMillis(),
                         null))
                 : Optional.empty();

@@ -114,6 +114,6 @@ public record HistoryPlan(List<HistoryTable> tables, List<VaultTable> vault) {
                         "Give the table's own column another name with `rename`, or `exclude` it.");
             }
         }
-        return new Outline(name, Optional.of(columns), key, List.of(), FreeChecks.UNCHANGED, false, place);
+        return new Outline(name, Optional.of(columns), key, List.of(), FreeChecks.UNCHANGED, false, false, place);
     }
 }

@@ -1,16 +1,14 @@
 package dev.penstock.loader.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.check.CheckSpec;
-import dev.penstock.check.kind.Reconcile;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.error.Place;
 import dev.penstock.ledger.manifest.Check;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
-import dev.penstock.text.Names;
 import dev.penstock.warehouse.dialect.Dialect;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,7 +31,10 @@ public final class LoadPlan {
     private final List<SourceTable> sourceTables;
     private final Dialect dialect;
     private final boolean whole;
+    private final boolean hasWritten;
     private final HistoryPlan history;
+    private final QuarantinePlan ofSources;
+    private final QuarantinePlan ofWritten;
 
     public LoadPlan(Pipeline pipeline, List<SourceTable> sourceTables, Dialect dialect) {
         this(pipeline, sourceTables, List.of(), dialect);
@@ -63,18 +64,14 @@ public final class LoadPlan {
                     add(table);
                 });
         this.models = ModelOrder.of(declared, outlines.keySet());
-        this.plannedChecks = CheckList.of(
-                pipeline,
-                List.copyOf(outlines.values()),
-                pipeline.checks().stream()
-                        .filter(check -> whole || needsASourcesTotals(check))
-                        .toList());
+        this.plannedChecks = CheckList.of(pipeline, List.copyOf(outlines.values()), whole);
         Reconciliation.requirePossible(plannedChecks, sourceTables, pipeline);
-    }
-
-    private boolean needsASourcesTotals(CheckSpec check) {
-        return check.rule() instanceof Reconcile
-                && !Names.matches(check.table(), outlines.keySet()).isEmpty();
+        this.ofSources = QuarantinePlan.of(sourceTables, plannedChecks);
+        this.ofWritten = QuarantinePlan.of(written, plannedChecks);
+        ofSources.requireParentsAmong(
+                sourceTables.stream().map(SourceTable::name).collect(toSet()), pipeline);
+        ofWritten.requireParentsAmong(landing.stream().map(SourceTable::name).collect(toSet()), pipeline);
+        this.hasWritten = !written.isEmpty();
     }
 
     /** The whole plan, once the tables of the {@code warehouse} sources are known. */
@@ -110,7 +107,14 @@ public final class LoadPlan {
     public Set<String> storedNames() {
         Set<String> names = new LinkedHashSet<>(tableNames());
         history.tables().forEach(table -> names.add(table.table().landsAs()));
+        names.addAll(ofSources.storedNames());
+        names.addAll(ofWritten.storedNames());
         return names;
+    }
+
+    /** Of the tables that this plan knows and the one before it did not. */
+    public QuarantinePlan quarantine() {
+        return hasWritten ? ofWritten : ofSources;
     }
 
     public HistoryPlan history() {
@@ -127,12 +131,14 @@ public final class LoadPlan {
         return plannedChecks;
     }
 
-    /** The free and the declared checks, for the tables as they were really loaded. */
+    /** The free and the declared checks, for the tables as they were really loaded; of a plan that is not whole, those that need no others. */
     public List<Check> checks(List<LoadedTable> tables) {
         return CheckList.of(
                 pipeline,
                 tables.stream()
+                        .filter(table -> outlines.containsKey(table.name()))
                         .map(table -> requireNonNull(outlines.get(table.name())).as(table))
-                        .toList());
+                        .toList(),
+                whole);
     }
 }

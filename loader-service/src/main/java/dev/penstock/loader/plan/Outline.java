@@ -13,6 +13,7 @@ import java.util.Optional;
  * What is known of a table before it is loaded.
  *
  * @param columns absent for a model that has not been described yet
+ * @param loaded whether a source has it, so that Penstock does not derive it
  * @param steady whether losing most of its rows at once is a sign of a fault
  */
 public record Outline(
@@ -22,6 +23,7 @@ public record Outline(
         List<ForeignKey> foreignKeys,
         FreeChecks freeChecks,
         boolean steady,
+        boolean loaded,
         Place place) {
 
     public static Outline of(SourceTable table) {
@@ -32,12 +34,20 @@ public record Outline(
                 table.foreignKeys(),
                 table.spec().freeChecks(),
                 !table.spec().readsClock(),
+                true,
                 table.spec().place());
     }
 
     static Outline of(ModelSpec model) {
         return new Outline(
-                model.name(), Optional.empty(), model.key(), List.of(), model.freeChecks(), false, model.place());
+                model.name(),
+                Optional.empty(),
+                model.key(),
+                List.of(),
+                model.freeChecks(),
+                false,
+                false,
+                model.place());
     }
 
     Outline as(LoadedTable loaded) {
@@ -48,6 +58,7 @@ public record Outline(
                 loaded.foreignKeys(),
                 freeChecks,
                 steady,
+                this.loaded,
                 place);
     }
 }

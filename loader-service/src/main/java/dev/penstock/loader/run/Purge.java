@@ -6,6 +6,7 @@ import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RawSchema;
+import dev.penstock.table.QuarantineNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,7 +38,12 @@ public record Purge(Lease lease, RawSchema raw) {
         }
 
         // A table that has left the pipeline file stays for as long as a run that holds it does.
-        new UnheldTables(lease, raw).drop(retired, Manifest::tableNames);
+        new UnheldTables(lease, raw)
+                .drop(
+                        retired,
+                        run -> run.storedNames().stream()
+                                .filter(name -> run.find(name).isPresent() || QuarantineNames.isHeld(name))
+                                .toList());
         lease.write(writing -> {
             raw.dropLeftovers(writing.session());
             writing.positions().dropEarlier();

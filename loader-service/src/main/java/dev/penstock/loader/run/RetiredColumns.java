@@ -16,6 +16,7 @@ import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.HistoryNames;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.StoredColumn;
 import dev.penstock.table.TableName;
 import dev.penstock.table.Widening;
@@ -127,8 +128,13 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
 
     /** The table, and those that repeat its columns. */
     private static Set<String> familyOf(String table, Pipeline pipeline) {
-        Set<String> family = new HashSet<>(
-                List.of(table, SourceTable.copyOf(table), HistoryNames.history(table), HistoryNames.satellite(table)));
+        Set<String> family = new HashSet<>(List.of(
+                table,
+                SourceTable.copyOf(table),
+                QuarantineNames.landed(table),
+                QuarantineNames.held(table),
+                HistoryNames.history(table),
+                HistoryNames.satellite(table)));
         pipeline.sources().stream()
                 .flatMap(source -> source.tables().stream())
                 .filter(spec -> EditedChecks.names(spec, table))

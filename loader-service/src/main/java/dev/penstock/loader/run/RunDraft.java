@@ -1,8 +1,12 @@
 package dev.penstock.loader.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.connector.SourceTable;
 import dev.penstock.contracts.Step;
+import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Records;
@@ -21,10 +25,13 @@ import dev.penstock.store.Storage;
 import dev.penstock.store.TableWriter;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +59,9 @@ public final class RunDraft {
     private final Map<String, List<TableWriter.Written>> writes = new HashMap<>();
 
     private final boolean resumed;
+
+    private final Set<String> quarantined = new HashSet<>();
+    private Manifest.@Nullable Released released;
     private final Map<String, Provenance> provenance = new HashMap<>();
     private final Map<String, Positions.Position> positions;
     /** Of sources that had nothing new, until the load's last write. */
@@ -143,7 +153,71 @@ public final class RunDraft {
                 checks,
                 failure,
                 Storage.versions(raw.layout()),
-                tables.values().stream().filter(RunDraft::isCopy).toList());
+                tables.values().stream().filter(RunDraft::isCopy).toList(),
+                released);
+    }
+
+    /** The run as far as it has come, with those checks. */
+    public Manifest soFar(List<Check> checks) {
+        return manifest(tables(), checks, null);
+    }
+
+    public void excuse(Manifest.Released failures) {
+        released = failures;
+    }
+
+    /** From now on these tables' rows land beside them, and quarantine makes the tables from those. */
+    public void landBeside(Collection<String> names) {
+        quarantined.addAll(names);
+    }
+
+    /** The raw table that is to equal the source's table, or its newest snapshot. */
+    public String landedName(String table) {
+        return quarantined.contains(table) ? QuarantineNames.landed(table) : table;
+    }
+
+    /** The raw table that takes the source's rows. */
+    public String landsAs(SourceTable table) {
+        return table.snapshotColumn().isPresent() ? table.landsAs() : landedName(table.name());
+    }
+
+    /** Whether the table differs from the run before. */
+    public boolean hasChanged(String table) {
+        return !find(table)
+                .map(LoadedTable::revision)
+                .equals(previous.find(table).or(() -> previous.copy(table)).map(LoadedTable::revision));
+    }
+
+    /** Takes a table out of the run. Call it inside {@link #commit}. */
+    public void forget(String table) {
+        unsaved |= tables.remove(table) != null;
+    }
+
+    /** Inside {@link #commit}: writes that take each other back leave their table's revision as it was, and make no run. */
+    public void tryOut(Runnable trial) {
+        Map<String, LoadedTable> before = new HashMap<>(tables);
+        Set<String> untouched =
+                tables.keySet().stream().filter(name -> !hasChanged(name)).collect(toSet());
+        boolean unsavedBefore = unsaved;
+        trial.run();
+        for (String name : untouched) {
+            LoadedTable was = requireNonNull(before.get(name));
+            LoadedTable now = requireNonNull(tables.get(name));
+            if (writes.getOrDefault(name, List.of()).size() > 1
+                    && was.shape().equals(now.shape())
+                    && was.recipe().equals(now.recipe())
+                    && was.rows() == now.rows()
+                    && raw.table(now.shape()).changes().isEmpty(records().session(), id - 1, id)) {
+                tables.put(name, was);
+            }
+        }
+        unsaved = unsavedBefore
+                || tables.values().stream().anyMatch(now -> {
+                    LoadedTable was = before.get(now.name());
+                    return was == null
+                            || !was.revision().equals(now.revision())
+                            || !was.recipe().equals(now.recipe());
+                });
     }
 
     public RawSchema raw() {
@@ -455,5 +529,10 @@ public final class RunDraft {
                         .changes()
                         .ofAtLeast(closed, table.rows())
                         .count(records().session(), id - 1, id));
+    }
+
+    /** Whether a fault after the sources goes into the run. With nothing new to hold, it is only reported. */
+    public boolean isMadeIncompleteBy(PenstockException fault) {
+        return !fault.isTransient() && (hasChanges() || previous.failure() != null);
     }
 }

@@ -100,7 +100,7 @@ public final class SourceLoad implements Landing {
     }
 
     private Optional<String> whyReread(SourceTable table, String recipe, Set<String> reload) {
-        Optional<LoadedTable> loaded = draft.find(table.landsAs());
+        Optional<LoadedTable> loaded = draft.find(draft.landsAs(table));
         if (loaded.isEmpty()) {
             return Optional.of("it is its first load");
         }
@@ -113,7 +113,7 @@ public final class SourceLoad implements Landing {
     private boolean isGuarded(SourceTable table) {
         return source.spec().reread() == SourceSpec.Reread.MANUAL
                 && table.isTracked()
-                && draft.find(table.landsAs()).isPresent();
+                && draft.find(draft.landsAs(table)).isPresent();
     }
 
     @Override
@@ -158,7 +158,7 @@ public final class SourceLoad implements Landing {
 
     @Override
     public long rowsIn(SourceTable table) {
-        return draft.find(table.landsAs()).orElseThrow().rows();
+        return draft.find(draft.landsAs(table)).orElseThrow().rows();
     }
 
     @Override

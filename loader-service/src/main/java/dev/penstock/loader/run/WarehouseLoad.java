@@ -18,7 +18,6 @@ import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.store.TableWriter;
-import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Shape;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Dialect;
@@ -98,6 +97,7 @@ public final class WarehouseLoad {
                 readings.stream().flatMap(reading -> reading.tables().stream()).toList();
         written.addAll(tables);
         LoadPlan whole = whole(plan, written, guard);
+        new LandedTables(draft).arrange(tables, whole.quarantine());
         readings.forEach(
                 reading -> draft.expect(guard.provenanceOf(reading.source().spec(), reading.tables())));
         compare(readings, catalog.entriesOf(tables), readAt);
@@ -169,7 +169,7 @@ public final class WarehouseLoad {
         Map<RunDraft.Definition, String> queries = new LinkedHashMap<>();
         for (Reading reading : readings) {
             for (SourceTable table : reading.tables()) {
-                Shape shape = draft.prepare(table.landsAs(), table.columns(), table.landedKey());
+                Shape shape = draft.prepare(draft.landsAs(table), table.columns(), table.landedKey());
                 queries.put(
                         new RunDraft.Definition(
                                 shape,
@@ -219,7 +219,7 @@ public final class WarehouseLoad {
         String name = definition.shape().name();
         try {
             if (draft.write(definition, null, writer -> writer.compare(query)).changedRows()
-                    && !name.startsWith(VersionedTable.RESERVED_PREFIX)) {
+                    && draft.tables().stream().anyMatch(shown -> shown.name().equals(name))) {
                 progress.report(name + ": compared in the warehouse, "
                         + Words.count(draft.find(name).orElseThrow().rows(), "row"));
             }

@@ -1,11 +1,13 @@
 package dev.penstock.loader.transform;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.loader.run.OpenRowViews;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.TransformSpec;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the {@code transform} command on the run being loaded, unless it has already run on just these rows. */
 public record Transform(
-        Pipeline pipeline, TransformSpec spec, DatabaseSpec warehouse, NextSchema next, Progress progress) {
+        Pipeline pipeline, TransformSpec spec, DatabaseSpec warehouse, OpenRowViews next, Progress progress) {
     /** What a failed run's manifest names in place of a table. */
     public static final String SUBJECT = "transform";
 
@@ -46,7 +48,7 @@ public record Transform(
         }
         last.ifPresent(ChildProcess::endIfRunning);
         lease.write(records -> records.transforms().begin());
-        next.show(inputs.stream().map(LoadedTable::shape).toList());
+        next.show(inputs.stream().collect(toMap(LoadedTable::name, LoadedTable::shape)));
         progress.report("transform: running " + spec.program());
         Optional<String> fault = execute(new CommandEnvironment(pipeline, spec, warehouse, run));
         if (fault.isEmpty()) {

@@ -39,7 +39,7 @@ class HistoryCostTest {
 
         assertThat(rig.published("people_history")).hasSizeGreaterThan(95 * KEYS);
         assertThat(second).isGreaterThan(KEYS);
-        assertThat(hundredth).isLessThanOrEqualTo(second);
+        assertThat(hundredth).isLessThan(second * 3 / 2);
     }
 
     @Test

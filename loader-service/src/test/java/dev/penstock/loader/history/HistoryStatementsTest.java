@@ -2,6 +2,7 @@ package dev.penstock.loader.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.loader.run.Sql;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;

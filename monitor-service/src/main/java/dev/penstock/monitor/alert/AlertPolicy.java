@@ -93,6 +93,9 @@ public final class AlertPolicy {
             }
             return fixed ? List.of(Kind.RECOVERED, Kind.PUBLISHED) : List.of(Kind.PUBLISHED);
         }
+        if (data instanceof Payload.RowsQuarantined) {
+            return List.of(Kind.QUARANTINED);
+        }
         if (data instanceof Payload.ChecksLapsed lapsed) {
             incidents.save(new Incident(LAPSED, LAPSED, lapsed.run(), records.now(), event));
             return List.of(Kind.FAILED, Kind.LATE);

@@ -66,6 +66,11 @@ public record NoticeWriter(Pipeline pipeline, Ledger ledger, Optional<URI> conso
             title = "run " + lapsed.run() + " no longer passes "
                     + Words.count(lapsed.failures().size(), "check");
             closing.add("Next: penstock status " + file);
+        } else if (data instanceof Payload.RowsQuarantined held) {
+            title = "run %d has %s in quarantine, %s of them new"
+                    .formatted(held.run(), Words.count(held.rows(), "row"), Words.number(held.newRows()));
+            closing.add("They are in the schema " + pipeline.quarantineSchema()
+                    + ", and return by themselves once they are right.");
         } else if (data instanceof Payload.ChecksRestored restored) {
             title = "recovered: the checks that had lapsed on run " + restored.run() + " pass again";
         } else if (data instanceof Payload.Late late) {
@@ -109,6 +114,9 @@ public record NoticeWriter(Pipeline pipeline, Ledger ledger, Optional<URI> conso
         if (data instanceof Payload.ChecksLapsed lapsed) {
             return findings(records.audits().lapsed(lapsed.run()), lapsed.failures(), withRows);
         }
+        if (data instanceof Payload.RowsQuarantined held) {
+            return findings(records.audits().results(held.run()), List.of(), withRows);
+        }
         return data instanceof Payload.AuditFailed held
                 ? findings(records.audits().results(held.run()), held.failures(), withRows)
                 : List.of();
@@ -116,8 +124,10 @@ public record NoticeWriter(Pipeline pipeline, Ledger ledger, Optional<URI> conso
 
     private List<String> findings(
             List<CheckResult> results, List<Payload.AuditFailed.Failure> announced, boolean withRows) {
-        List<CheckResult> failed =
-                results.stream().filter(result -> result.status().holds()).toList();
+        List<CheckResult> failed = results.stream()
+                .filter(result -> result.status().holds()
+                        || (announced.isEmpty() && result.status() == CheckResult.Status.QUARANTINED))
+                .toList();
         if (failed.isEmpty()) {
             // The run has been judged again, or has expired, since the event.
             return announced.stream().map(Payload.AuditFailed.Failure::check).toList();

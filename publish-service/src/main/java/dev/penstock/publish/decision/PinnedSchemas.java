@@ -61,7 +61,7 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
                 .map(pinned -> ReaderClones.take(lease, warehouse, schema, Optional.empty(), manifest));
         Runnable views = () -> fill(pin, manifest, Optional.empty());
         change(views, writing -> {
-            writing.pins().add(pin, requireNonNull(run.loadedAt()), verdict);
+            writing.pins().add(pin, requireNonNull(run.loadedAt()), verdict, manifest.quarantinedRows());
             clones.ifPresent(ReaderClones::swapIn);
             clones.ifPresent(swapped -> owedDenials().restore(schema.name(), manifest));
             schema.grant(List.of(), pin.readers(), List.of(), manifest);
@@ -164,11 +164,11 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
 
     private String schemaFor(String name) {
         String schema = spec.schema() + "_" + name;
-        if (!NAME.matcher(name).matches() || name.matches("(?i)(.*_)?(raw|next|stage[12])")) {
+        if (!NAME.matcher(name).matches() || name.matches("(?i)(.*_)?(raw|next|quarantine|stage[12])")) {
             throw new PenstockException(
                     "pin " + name,
                     "that cannot be a pin's name",
-                    "Use up to 40 letters, digits, underscores and hyphens, such as 2025_03; `raw`, `next`, `stage1` and `stage2` are Penstock's own.");
+                    "Use up to 40 letters, digits, underscores and hyphens, such as 2025_03; `raw`, `next`, `quarantine`, `stage1` and `stage2` are Penstock's own.");
         }
         raw.dialect().objectionTo(schema).ifPresent(objection -> {
             throw new PenstockException(

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 public record ReaderSchema(Records records, Dialect dialect, String name, Holds holds) {
     static final String FRESHNESS = "_freshness";
 
+    private static final String QUARANTINED = "quarantined_rows";
+
     public enum Holds {
         VIEWS,
         TABLES
@@ -36,14 +38,23 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
      * @return the view that it had to create, if any
      */
     public List<String> open(Optional<Manifest> shown, String row) {
-        if (signedViews()
-                .map(views -> views.containsKey(FRESHNESS))
-                .orElseGet(() -> shown.isPresent()
-                        && dialect.views().namesIn(session(), name).contains(FRESHNESS))) {
+        String query =
+                signed("select run_id, loaded_at, verdict, coalesce(quarantined_rows, 0) as quarantined_rows " + row);
+        Optional<Boolean> current = signedViews()
+                .map(views ->
+                        Optional.ofNullable(views.get(FRESHNESS)).map(definition -> definition.contains(QUARANTINED)))
+                .orElseGet(() -> shown.map(any -> dialect.tables().columns(session(), of(FRESHNESS)))
+                        .filter(columns -> !columns.isEmpty())
+                        .map(columns -> columns.containsKey(QUARANTINED)));
+        if (current.isPresent()) {
+            if (!current.get()) {
+                dialect.views()
+                        .replace(session(), of(FRESHNESS), dialect.tables().describe(session(), query), query);
+            }
             return List.of();
         }
         dialect.tables().createSchemaIfMissing(session(), name);
-        dialect.views().create(session(), requireFree(FRESHNESS), signed("select run_id, loaded_at, verdict " + row));
+        dialect.views().create(session(), requireFree(FRESHNESS), query);
         return List.of(FRESHNESS);
     }
 
@@ -159,9 +170,11 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
     }
 
     public boolean hasAllOf(Manifest shown) {
-        List<String> views = dialect.views().namesIn(session(), name);
-        return views.contains(FRESHNESS)
-                && Set.copyOf(holds == Holds.VIEWS ? views : dialect.tables().namesIn(session(), name))
+        return dialect.tables().columns(session(), of(FRESHNESS)).containsKey(QUARANTINED)
+                && Set.copyOf(
+                                holds == Holds.VIEWS
+                                        ? dialect.views().namesIn(session(), name)
+                                        : dialect.tables().namesIn(session(), name))
                         .containsAll(shown.tableNames());
     }
 

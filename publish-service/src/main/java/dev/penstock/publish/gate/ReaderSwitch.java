@@ -67,7 +67,12 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
                     .filter(gate -> gate != spec.gate())
                     .ifPresent(this::leave);
             schema.ifPresent(target -> owed.settle(showing.manifest()));
-            after.pointer().write(writing, showing.run().loadedAt(), showing.verdict());
+            after.pointer()
+                    .write(
+                            writing,
+                            showing.run().loadedAt(),
+                            showing.verdict(),
+                            showing.manifest().quarantinedRows());
             alongside.accept(writing);
             return after;
         });

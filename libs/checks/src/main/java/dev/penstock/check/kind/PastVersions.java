@@ -84,4 +84,9 @@ public record PastVersions(RowRule each) implements FailingRowsRule {
                 })
                 .collect(joining(" and "));
     }
+
+    @Override
+    public boolean allowsQuarantine() {
+        return false;
+    }
 }

@@ -8,6 +8,7 @@ import dev.penstock.check.NothingToMeasure;
 import dev.penstock.check.Rule;
 import dev.penstock.check.RunNames;
 import dev.penstock.check.Scope;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.math.BigDecimal;
@@ -41,7 +42,11 @@ public record Reconcile(List<String> sums) implements MeasureRule {
 
     @Override
     public Finding judge(Measuring measuring) throws NothingToMeasure {
-        Scope scope = measuring.scope();
+        // The source knows nothing of quarantine.
+        String landed = QuarantineNames.landed(measuring.scope().table());
+        Scope scope = measuring.scope().tables().current().has(landed)
+                ? measuring.scope().whole(landed)
+                : measuring.scope();
         List<BigDecimal> source = measuring.sourceTotals();
         if (source == null) {
             throw new NothingToMeasure("the source's totals were not taken with this run; the next load takes them");

@@ -5,6 +5,7 @@ import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
 import dev.penstock.store.Storage;
 import dev.penstock.store.StoredRun;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.RunRows;
 import dev.penstock.text.Words;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What the loader records with a run. It is all that the other services know of the sources.
  *
  * @param copies raw tables that only the loader reads: they are neither audited nor published
+ * @param released the failures that a person has let through on these same source rows, if any
  * @param failure why a step after the sources failed. Such a run is incomplete: it is held, and cannot be released
  */
 public record Manifest(
@@ -25,7 +27,8 @@ public record Manifest(
         List<Check> checks,
         @Nullable Failure failure,
         Storage storage,
-        List<LoadedTable> copies) {
+        List<LoadedTable> copies,
+        @Nullable Released released) {
     public static final Manifest EMPTY = new Manifest(List.of(), List.of(), null);
 
     private static final ParsedManifests PARSED = new ParsedManifests(2_000_000);
@@ -37,7 +40,23 @@ public record Manifest(
     }
 
     /** @param table the derived table that could not be built */
-    public record Failure(String table, String reason) {}
+    public record Failure(String table, String reason) {
+        /** Its source tables failed their checks, so the transform did not read them. */
+        public static final Failure BEFORE_TRANSFORM =
+                new Failure("transform", "it was not run, since the source tables failed their checks");
+    }
+
+    /** @param run the one that was held before its transform, and then released */
+    public record Released(long run, List<String> checks) {}
+
+    public Manifest(
+            List<LoadedTable> tables,
+            List<Check> checks,
+            @Nullable Failure failure,
+            Storage storage,
+            List<LoadedTable> copies) {
+        this(tables, checks, failure, storage, copies, null);
+    }
 
     public Manifest(List<LoadedTable> tables, List<Check> checks, @Nullable Failure failure, Storage storage) {
         this(tables, checks, failure, storage, List.of());
@@ -63,12 +82,28 @@ public record Manifest(
                 run,
                 storage,
                 name -> find(name)
+                        .or(() -> copy(name))
                         .map(table -> new StoredRun.Table(
                                 table.shape(), table.rows(), table.changes().changed())));
     }
 
     public Optional<LoadedTable> find(String table) {
         return TablesByName.of(tables).find(table);
+    }
+
+    public Optional<LoadedTable> copy(String name) {
+        return copies.stream().filter(copy -> copy.name().equals(name)).findFirst();
+    }
+
+    public long quarantinedRows() {
+        return copies.stream()
+                .filter(copy -> QuarantineNames.isHeld(copy.name()))
+                .mapToLong(LoadedTable::rows)
+                .sum();
+    }
+
+    public boolean stoppedBeforeTransform() {
+        return Failure.BEFORE_TRANSFORM.equals(failure);
     }
 
     /** The tables, then the copies. */
@@ -114,7 +149,7 @@ public record Manifest(
     }
 
     public Manifest withChecks(List<Check> edited) {
-        return new Manifest(tables, edited, failure, storage, copies);
+        return new Manifest(tables, edited, failure, storage, copies, released);
     }
 
     public String toJson() {

@@ -26,6 +26,7 @@ public final class ReportJson {
         root.put("late", status.timeliness().late().isPresent());
         root.put("lateAt", status.timeliness().lateAt().map(Instant::toString).orElse(null));
         root.put("gateHeld", status.rollback().isPresent() || status.awaitsLoad());
+        root.put("quarantinedRows", status.quarantinedRows());
         ArrayNode pins = root.putArray("pins");
         status.pins()
                 .forEach(pin -> pins.addObject()
@@ -59,6 +60,7 @@ public final class ReportJson {
     public static ObjectNode of(RunReport report) {
         ObjectNode root = head(report.pipeline(), Optional.of(report.run()), report.publishedRun());
         root.put("comparedWith", report.comparedWith().orElse(null));
+        root.put("quarantinedRows", report.manifest().quarantinedRows());
         ArrayNode tables = root.putArray("tables");
         report.manifest()
                 .tables()

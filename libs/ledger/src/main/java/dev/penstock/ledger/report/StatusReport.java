@@ -25,6 +25,7 @@ import java.util.Optional;
  * @param rollback the one that holds the gate
  * @param awaitsLoad whether the last resume has yet to be followed by a load
  * @param refreshes each semantic model's last
+ * @param quarantinedRows of {@code judged}
  */
 public record StatusReport(
         Pipeline pipeline,
@@ -42,7 +43,8 @@ public record StatusReport(
         Optional<Decision> rollback,
         boolean awaitsLoad,
         List<Pins.Pin> pins,
-        List<Refresh> refreshes) {
+        List<Refresh> refreshes,
+        long quarantinedRows) {
 
     public static StatusReport of(Pipeline pipeline, Ledger ledger) {
         if (!ledger.exists()) {
@@ -62,7 +64,8 @@ public record StatusReport(
                     Optional.empty(),
                     false,
                     List.of(),
-                    List.of());
+                    List.of(),
+                    0);
         }
         return ledger.survey(records -> {
             List<Run> runs = records.runs().all();
@@ -91,7 +94,9 @@ public record StatusReport(
                     records.decisions().holdingRollback(),
                     records.decisions().resumption().awaitingLoad().isPresent(),
                     records.pins().all(),
-                    records.refreshes().newest(pipeline.publish().refresh()));
+                    records.refreshes().newest(pipeline.publish().refresh()),
+                    judged.map(run -> records.runs().manifest(run.id()).quarantinedRows())
+                            .orElse(0L));
         });
     }
 

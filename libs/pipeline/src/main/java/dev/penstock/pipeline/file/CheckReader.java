@@ -36,15 +36,22 @@ final class CheckReader {
         Value kind = check.oneOf(Kinds.KEYS);
         Rule rule = Kinds.read(kind);
         rule.vet(kind, check, warehouse == DatabaseSpec.Kind.POSTGRES);
+        Severity severity = check.optional("severity")
+                .map(word -> word.choice(Severity.class))
+                .orElse(Severity.ERROR);
+        if (severity == Severity.QUARANTINE && !rule.allowsQuarantine()) {
+            throw check.required("severity")
+                    .error(
+                            "cannot be quarantine, since `" + kind.key() + "` does not find rows of one table",
+                            "Use error or warn.");
+        }
         return new CheckSpec(
                 value.key(),
                 check.optional("name").map(Value::text),
                 rule,
                 check.optional("where").map(Value::sql),
-                check.optional("tolerate").map(CheckReader::tolerance).orElse(Tolerance.NONE),
-                check.optional("severity")
-                        .map(severity -> severity.choice(Severity.class))
-                        .orElse(Severity.ERROR),
+                check.optional("tolerate").map(CheckReader::tolerance).orElse(Tolerance.usualFor(severity)),
+                severity,
                 check.optional("timeout").map(Value::duration),
                 check.place());
     }
@@ -64,9 +71,24 @@ final class CheckReader {
         owner.optional("free_checks").ifPresent(value -> {
             for (FreeChecks.Kind kind : FreeChecks.Kind.values()) {
                 (value.isSection() ? value.section(kinds).optional(Value.word(kind)) : Optional.of(value))
-                        .ifPresent(level -> levels.put(kind, level.choice(FreeChecks.Level.class)));
+                        .ifPresent(level -> levels.put(kind, level(level, kind, value.isSection())));
             }
         });
         return new FreeChecks(levels);
+    }
+
+    /** One word for all the free checks leaves those that cannot quarantine at error. */
+    private static FreeChecks.Level level(Value value, FreeChecks.Kind kind, boolean named) {
+        FreeChecks.Level level = value.choice(FreeChecks.Level.class);
+        if (level != FreeChecks.Level.QUARANTINE
+                || kind == FreeChecks.Kind.KEYS
+                || kind == FreeChecks.Kind.REFERENCES) {
+            return level;
+        }
+        if (named) {
+            throw value.error(
+                    "cannot be quarantine, which only `keys` and `references` can", "Use error, warn or off.");
+        }
+        return FreeChecks.Level.ERROR;
     }
 }

@@ -62,6 +62,12 @@ final class GateRules {
                             "Move the others to a pipeline of their own, or " + copy);
         }
 
+        if (pipeline.hasQuarantine()) {
+            throw source.place()
+                    .error(
+                            "in place, a table is shown whole, so no check can have `quarantine`",
+                            "Use error or warn, or " + copy);
+        }
         PublishSpec publish = pipeline.publish();
         if (publish.gate() != PublishSpec.GateKind.SNAPSHOT && publish.gate() != PublishSpec.GateKind.TABLES) {
             throw source.place()

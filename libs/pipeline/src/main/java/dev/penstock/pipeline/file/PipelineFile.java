@@ -211,7 +211,13 @@ public final class PipelineFile {
         Optional<Section> publish = root.optional("publish")
                 .map(value -> value.section("gate", "schema", "readers", "keep", "snapshot", "refresh"));
         Value schema = publish.flatMap(section -> section.optional("schema")).orElse(root.required("name"));
-        if (Stream.of("dq", pipeline + "_raw", pipeline + "_next", pipeline + "_stage1", pipeline + "_stage2")
+        if (Stream.of(
+                        "dq",
+                        pipeline + "_raw",
+                        pipeline + "_next",
+                        pipeline + "_quarantine",
+                        pipeline + "_stage1",
+                        pipeline + "_stage2")
                 .anyMatch(schema.text()::equalsIgnoreCase)) {
             throw schema.error(
                     "would put readers in " + schema.text() + ", a schema that Penstock keeps for itself",

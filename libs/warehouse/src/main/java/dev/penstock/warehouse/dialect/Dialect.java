@@ -36,6 +36,11 @@ public interface Dialect extends Expressions {
     /** Until the open transaction ends, keeps a join from scanning a table again for each row of the other side. */
     void scanOnce(Session session);
 
+    /** As {@link #scanOnce}, for these statements alone. */
+    default <T> T scanning(Session session, Supplier<T> statements) {
+        return statements.get();
+    }
+
     /** Runs, in the open transaction, statements that look a change's rows up in large tables by an index. */
     default <T> T lookingUp(Session session, Supplier<T> statements) {
         return statements.get();

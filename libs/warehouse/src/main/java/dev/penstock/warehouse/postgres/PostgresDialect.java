@@ -153,6 +153,14 @@ public final class PostgresDialect implements Dialect {
         session.execute("set local enable_nestloop = off");
     }
 
+    @Override
+    public <T> T scanning(Session session, Supplier<T> statements) {
+        scanOnce(session);
+        T result = statements.get();
+        session.execute("set local enable_nestloop to default");
+        return result;
+    }
+
     /** Without a hash aggregate the keys are sorted, and look-ups in key order cost no more than reading pages in turn. */
     @Override
     public <T> T lookingUp(Session session, Supplier<T> statements) {

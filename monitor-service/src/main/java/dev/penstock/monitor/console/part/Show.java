@@ -183,6 +183,7 @@ public final class Show {
         return Stream.of(
                         CheckResult.Status.FAILED,
                         CheckResult.Status.ERROR,
+                        CheckResult.Status.QUARANTINED,
                         CheckResult.Status.WARNED,
                         CheckResult.Status.UNJUDGED,
                         CheckResult.Status.PASSED)

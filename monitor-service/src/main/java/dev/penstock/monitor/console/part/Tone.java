@@ -27,7 +27,7 @@ public enum Tone {
         return switch (status) {
             case PASSED -> GOOD;
             case UNJUDGED -> IDLE;
-            case WARNED -> WARN;
+            case WARNED, QUARANTINED -> WARN;
             case FAILED, ERROR -> BAD;
         };
     }

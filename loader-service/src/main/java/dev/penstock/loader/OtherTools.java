@@ -1,4 +1,4 @@
-package dev.penstock.loader.run;
+package dev.penstock.loader;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -11,7 +11,9 @@ import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.plan.LoadPlan;
-import dev.penstock.loader.transform.NextSchema;
+import dev.penstock.loader.run.OpenRowViews;
+import dev.penstock.loader.run.RunDraft;
+import dev.penstock.loader.run.WarehouseLoad;
 import dev.penstock.loader.transform.Transform;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
@@ -24,11 +26,6 @@ import java.util.Set;
 public record OtherTools(Pipeline pipeline, Ledger ledger, Lease lease, RunDraft draft, Progress progress) {
     /** @param plan with their tables in it, unless there is a failure */
     public record Outcome(LoadPlan plan, Optional<Manifest.Failure> failure) {}
-
-    /** Whether a fault after the sources goes into the run. With nothing new to hold, it is only reported. */
-    public static boolean makesRunIncomplete(PenstockException fault, RunDraft draft) {
-        return !fault.isTransient() && (draft.hasChanges() || draft.previous().failure() != null);
-    }
 
     /** Empty if no run can be made until a source is ready. */
     public Optional<Outcome> run(LoadPlan plan, Set<String> reload, List<Loss> allowed) {
@@ -49,7 +46,7 @@ public record OtherTools(Pipeline pipeline, Ledger ledger, Lease lease, RunDraft
                     ? Optional.of(new Outcome(plan, failure))
                     : tables.run(plan, reload, allowed).map(whole -> new Outcome(whole, Optional.empty()));
         } catch (PenstockException e) {
-            if (!makesRunIncomplete(e, draft)) {
+            if (!draft.isMadeIncompleteBy(e)) {
                 throw e;
             }
             String sources =
@@ -77,7 +74,7 @@ public record OtherTools(Pipeline pipeline, Ledger ledger, Lease lease, RunDraft
                 .collect(toSet()));
     }
 
-    private NextSchema next() {
-        return new NextSchema(pipeline.nextSchema(), draft.raw(), lease, progress);
+    private OpenRowViews next() {
+        return new OpenRowViews(pipeline.nextSchema(), draft.raw(), lease, progress);
     }
 }

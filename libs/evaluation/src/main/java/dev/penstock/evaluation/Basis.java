@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,7 +32,7 @@ public final class Basis {
         return check;
     }
     /** Whether its answer follows from its tables' rows alone: no clock, no subquery, no other run. */
-    boolean followsChanges() {
+    public boolean followsChanges() {
         return check.rule() instanceof FailingRowsRule rule
                 && rule.followsChanges()
                 && !check.readsClock()

@@ -1,6 +1,5 @@
-package dev.penstock.loader.history;
+package dev.penstock.loader.run;
 
-import dev.penstock.loader.run.RunDraft;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.TableName;
@@ -16,9 +15,9 @@ import java.util.function.Consumer;
  * The staging tables of one piece of work, inside one transaction. Every intermediate result is staged and analyzed,
  * since a planner takes a run's new rows for one, and would join them by a loop within a loop.
  */
-final class Scratch {
+public final class Scratch {
     /** @param name an item for FROM */
-    record Staged(String name, List<Column> columns, long rows) {}
+    public record Staged(String name, List<Column> columns, long rows) {}
 
     private final Session session;
     private final Dialect dialect;
@@ -30,36 +29,45 @@ final class Scratch {
         this.session = draft.records().session();
         this.dialect = draft.raw().dialect();
         this.schema = draft.raw().name();
-        this.prefix = VersionedTable.RESERVED_PREFIX + "_history_" + draft.fence() + "_";
+        this.prefix = VersionedTable.RESERVED_PREFIX + "_scratch_" + draft.fence() + "_";
     }
 
     /** After an error, the transaction's rollback drops the tables. */
-    static void use(RunDraft draft, Consumer<Scratch> work) {
+    public static void use(RunDraft draft, Consumer<Scratch> work) {
         Scratch scratch = new Scratch(draft);
         work.accept(scratch);
         scratch.made.forEach(Runnable::run);
     }
 
     /** The same, in a transaction of its own. */
-    static void commit(RunDraft draft, Consumer<Scratch> work) {
+    public static void commit(RunDraft draft, Consumer<Scratch> work) {
         draft.commit(records -> {
             use(draft, work);
             return records;
         });
     }
 
-    Session session() {
+    public Session session() {
         return session;
     }
 
-    Staged stage(List<Column> columns, String query) {
+    public Staged stage(List<Column> columns, String query) {
+        return add(empty(columns), query);
+    }
+
+    public Staged empty(List<Column> columns) {
         String table = dialect.tables().createStaging(session, prefix + made.size(), columns);
         made.add(() -> session.execute("drop table " + table));
-        return filled(table, columns, session.execute("insert into " + table + "\n" + query));
+        return new Staged(table, columns, 0);
+    }
+
+    /** Returns it with the number of rows that the query added. */
+    public Staged add(Staged table, String query) {
+        return filled(table.name(), table.columns(), session.execute("insert into " + table.name() + "\n" + query));
     }
 
     /** @param target the raw table that the rows are for */
-    Staged stage(String target, List<Column> columns, Rows rows) {
+    public Staged stage(String target, List<Column> columns, Rows rows) {
         Staging staging = dialect.tables().stage(session, new TableName(schema, target), prefix + made.size(), columns);
         made.add(staging::discard);
         long count = staging.add(columns, rows);

@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import static java.util.Objects.requireNonNull;
 
@@ -41,14 +41,20 @@ public final class Evaluation {
 
     private final AuditPlan plan;
     private final Access access;
+    private final HeldBack heldBack;
 
     public Evaluation(AuditPlan plan, Access access) {
+        this(plan, new HeldBack(plan, List.of()), access);
+    }
+
+    private Evaluation(AuditPlan plan, HeldBack heldBack, Access access) {
+        this.heldBack = heldBack;
         this.plan = plan;
         this.access = access;
     }
 
     public Evaluation(AuditPlan plan, Warehouse warehouse) {
-        this(plan, new Access() {
+        this(plan, HeldBack.read(plan, warehouse), new Access() {
             @Override
             public <T> T query(Duration limit, Function<Queries, T> work) {
                 return warehouse.database().with(session -> {
@@ -68,9 +74,22 @@ public final class Evaluation {
      */
     public List<CheckResult> results() {
         Manifest.Failure failure = plan.manifest().failure();
-        if (failure != null) {
-            return List.of(CheckResult.error(failure.table() + ": can be built", failure.table(), failure.reason()));
+        if (failure == null) {
+            return evaluateAll();
         }
+        List<CheckResult> results =
+                new ArrayList<>(plan.manifest().stoppedBeforeTransform() ? evaluateAll() : List.of());
+        if (results.stream().noneMatch(result -> result.status().holds())) {
+            results.add(CheckResult.error(failure.table() + ": can be built", failure.table(), failure.reason()));
+        }
+        return results;
+    }
+
+    public HeldBack heldBack() {
+        return heldBack;
+    }
+
+    private List<CheckResult> evaluateAll() {
         Map<String, CheckResult> byName = new ConcurrentHashMap<>();
         Map<SharedScan, List<Planned>> scans = new LinkedHashMap<>();
         List<List<Planned>> work = new ArrayList<>();
@@ -97,8 +116,16 @@ public final class Evaluation {
         SideBySide.map(work, SIDE_BY_SIDE, this::evaluate)
                 .forEach(results -> results.forEach(result -> byName.put(result.name(), result)));
         return plan.checks().stream()
-                .map(check -> requireNonNull(byName.get(check.check().name())))
+                .map(check -> excused(
+                        heldBack.addTo(requireNonNull(byName.get(check.check().name())), check)))
                 .toList();
+    }
+
+    private CheckResult excused(CheckResult result) {
+        Manifest.Released released = plan.manifest().released();
+        return released != null && result.status().holds() && released.checks().contains(result.name())
+                ? result.with(CheckResult.Status.WARNED, result.finding() + ", released with run " + released.run())
+                : result;
     }
 
     private static boolean sharesAScan(Planned check) {

@@ -1,4 +1,4 @@
-package dev.penstock.loader.history;
+package dev.penstock.loader.run;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,43 +15,44 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Pieces of SQL over tables whose columns go by the names that readers see. */
-record Sql(Dialect dialect) {
-    static final ColumnType UTC_TIME = ColumnType.of(ColumnType.Kind.TIMESTAMPTZ, 6);
+public record Sql(Dialect dialect) {
+    public static final ColumnType UTC_TIME = ColumnType.of(ColumnType.Kind.TIMESTAMPTZ, 6);
 
-    static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+    public static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
-    String of(String alias, String column) {
+    public String of(String alias, String column) {
         return alias + "." + dialect.quote(column);
     }
 
-    String list(String alias, List<Column> columns) {
+    public String list(String alias, List<Column> columns) {
         return columns.stream().map(column -> of(alias, column.name())).collect(joining(", "));
     }
 
     /** A select list: each column under its name, with the value that the function gives for it. */
-    String each(List<Column> columns, Function<Column, String> value) {
+    public String each(List<Column> columns, Function<Column, String> value) {
         return columns.stream()
                 .map(column -> value.apply(column) + " as " + dialect.quote(column.name()))
                 .collect(joining(", "));
     }
 
-    String equal(String left, String right, List<Column> columns) {
+    public String equal(String left, String right, List<Column> columns) {
         return columns.stream()
                 .map(column -> dialect.equal(of(left, column.name()), of(right, column.name()), column.type()))
                 .collect(joining(" and "));
     }
 
     /** @param rows an item for FROM */
-    static String exists(String rows, String alias, String condition) {
+    public static String exists(String rows, String alias, String condition) {
         return "exists (select 1 from " + rows + " " + alias + " where " + condition + ")";
     }
 
-    String constant(String value, ColumnType type) {
+    public String constant(String value, ColumnType type) {
         return typed(dialect.literal(value, type), type);
     }
 
-    String nothing(ColumnType type) {
+    public String nothing(ColumnType type) {
         return typed("null", type);
     }
 
@@ -59,27 +60,27 @@ record Sql(Dialect dialect) {
         return "cast(" + constant + " as " + dialect.typeName(type) + ")";
     }
 
-    String flag(boolean value) {
+    public String flag(boolean value) {
         return constant(value ? "t" : "f", ColumnType.BOOLEAN);
     }
 
     /** @param text a date, or a timestamp in UTC with no offset */
-    String date(String text, ColumnType type) {
+    public String date(String text, ColumnType type) {
         return constant(spelled(text, type), type);
     }
 
     /** As {@link Rows} carry it. */
-    static String spelled(String date, ColumnType type) {
+    public static String spelled(String date, ColumnType type) {
         return type.kind() == ColumnType.Kind.TIMESTAMPTZ ? canonical(date, type) + "+00" : canonical(date, type);
     }
 
     /** Gives a date its midnight where the type has a time. */
-    static String canonical(String date, ColumnType type) {
+    public static String canonical(String date, ColumnType type) {
         return type.kind() == ColumnType.Kind.DATE || date.contains(" ") ? date : date + " 00:00:00";
     }
 
     /** Text is the canonical one, so that it hashes as the value did; but a float's bits would tell readers nothing. */
-    String converted(String value, ColumnType from, ColumnType to) {
+    public String converted(String value, ColumnType from, ColumnType to) {
         if (from.equals(to)) {
             return value;
         }
@@ -87,15 +88,15 @@ record Sql(Dialect dialect) {
         return dialect.convert(to.isText() && !isFloat ? dialect.hashing().canonicalText(value, from) : value, to);
     }
 
-    CanonicalHashes hashes() {
+    public CanonicalHashes hashes() {
         return new CanonicalHashes(dialect);
     }
 
-    static List<Column> columns(Shape shape, List<String> names) {
+    public static List<Column> columns(Shape shape, List<String> names) {
         return names.stream().map(name -> shape.column(name).visible()).toList();
     }
 
-    static List<Column> joined(List<Column> first, List<Column> second) {
+    public static List<Column> joined(List<Column> first, List<Column> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

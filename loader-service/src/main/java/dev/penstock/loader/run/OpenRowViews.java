@@ -1,4 +1,4 @@
-package dev.penstock.loader.transform;
+package dev.penstock.loader.run;
 
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Lease;
@@ -8,32 +8,32 @@ import dev.penstock.table.Shape;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The schema where the transform finds the run being loaded: a view of each table's current rows. */
-public record NextSchema(String name, RawSchema raw, Lease lease, Progress progress) {
+/** A schema of views on raw tables' current rows: the run being loaded, for the transform, or the rows in quarantine. */
+public record OpenRowViews(String name, RawSchema raw, Lease lease, Progress progress) {
     /** Views that are right are left alone, and with them the grants and the views that other tools built on them. */
-    void show(List<Shape> shapes) {
+    public void show(Map<String, Shape> views) {
         Session session = lease.records().session();
         Dialect dialect = raw.dialect();
         List<String> present = dialect.views().namesIn(session, name);
-        List<Shape> missing = new ArrayList<>();
-        for (Shape shape : shapes) {
-            if (!present.contains(shape.name())) {
-                missing.add(shape);
-            } else if (!isCurrent(session, shape) && !reshape(shape)) {
-                drop(shape.name());
-                missing.add(shape);
+        Map<String, Shape> missing = new LinkedHashMap<>();
+        views.forEach((view, shape) -> {
+            if (!present.contains(view)) {
+                missing.put(view, shape);
+            } else if (!isCurrent(session, view, shape) && !reshape(view, shape)) {
+                drop(view);
+                missing.put(view, shape);
             }
-        }
+        });
         if (!missing.isEmpty()) {
             alter(writing -> {
                 dialect.tables().createSchemaIfMissing(writing, name);
-                missing.forEach(shape -> dialect.views().create(writing, view(shape.name()), query(shape)));
+                missing.forEach((view, shape) -> dialect.views().create(writing, view(view), query(shape)));
             });
         }
     }
@@ -47,21 +47,17 @@ public record NextSchema(String name, RawSchema raw, Lease lease, Progress progr
         }
     }
 
-    private boolean isCurrent(Session session, Shape shape) {
-        return List.copyOf(raw.dialect()
-                        .tables()
-                        .columns(session, view(shape.name()))
-                        .entrySet())
+    private boolean isCurrent(Session session, String view, Shape shape) {
+        return List.copyOf(raw.dialect().tables().columns(session, view(view)).entrySet())
                 .equals(shape.visibleColumns().stream()
                         .map(column -> Map.entry(column.name(), raw.dialect().typeName(column.type())))
                         .toList());
     }
 
     /** False if something that stands on the view cannot follow. */
-    private boolean reshape(Shape shape) {
+    private boolean reshape(String view, Shape shape) {
         try {
-            alter(session ->
-                    raw.dialect().views().replace(session, view(shape.name()), shape.visibleColumns(), query(shape)));
+            alter(session -> raw.dialect().views().replace(session, view(view), shape.visibleColumns(), query(shape)));
             return true;
         } catch (PenstockException e) {
             if (e.isTransient()) {

@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import dev.penstock.check.FailingRowsRule;
 import dev.penstock.check.Scope;

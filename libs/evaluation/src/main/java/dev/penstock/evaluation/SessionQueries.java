@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import dev.penstock.check.Queries;
 import dev.penstock.error.PenstockException;

@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,6 +6,7 @@ import dev.penstock.check.Finding;
 import dev.penstock.check.Queries;
 import dev.penstock.check.RowRule;
 import dev.penstock.check.Scope;
+import dev.penstock.check.Severity;
 import dev.penstock.ledger.Audits;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.manifest.Check;
@@ -122,7 +123,10 @@ record RowChecks(Queries queries, String pipeline) {
                 check.table(),
                 missesEveryRow
                         ? CheckResult.Status.UNJUDGED
-                        : plan.status(check.tolerate().allows(failed, examined)),
+                        : plan.status(
+                                check.severity() == Severity.QUARANTINE
+                                        ? failed == 0
+                                        : check.tolerate().allows(failed, examined)),
                 failed,
                 examined,
                 missesEveryRow ? "no row meets its `where`" : null,

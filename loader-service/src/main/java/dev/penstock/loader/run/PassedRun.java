@@ -1,4 +1,4 @@
-package dev.penstock.loader.history;
+package dev.penstock.loader.run;
 
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
@@ -6,8 +6,8 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Manifest;
 
 /** The newest run that readers see or are about to see. What later runs added has been held, or rolled back. */
-record PassedRun(long id, Manifest manifest) {
-    static PassedRun of(Records records) {
+public record PassedRun(long id, Manifest manifest) {
+    public static PassedRun of(Records records) {
         long published = records.runs().published().map(Run::id).orElse(0L);
         long id = records.runs().inState(RunState.PASSED).stream()
                 .map(Run::id)

@@ -1,4 +1,4 @@
-package dev.penstock.audit.evaluate;
+package dev.penstock.evaluation;
 
 import static java.util.stream.Collectors.toSet;
 
