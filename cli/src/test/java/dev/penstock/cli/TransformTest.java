@@ -23,7 +23,7 @@ import org.junit.jupiter.api.condition.OS;
 @DisabledOnOs(OS.WINDOWS)
 class TransformTest extends ProjectTest {
     private static final String BUILD = """
-            echo "$PENSTOCK_RUN" >> calls
+            echo "$PENSTOCK_RUN" >> calls; echo "$PENSTOCK_FULL_REFRESH" > refreshed
             psql -v ON_ERROR_STOP=1 "$URL" <<SQL
             set client_min_messages = warning; create schema if not exists marts;
             drop view if exists marts.staged cascade; create view marts.staged as select * from $PENSTOCK_NEXT_SCHEMA.orders;
@@ -48,7 +48,7 @@ class TransformTest extends ProjectTest {
                 "[orders]",
                 """
                   marts: {type: warehouse, tables: [marts.total]}
-                transform: {command: [sh, build.sh], env: {URL: "postgresql://%s"}}
+                transform: {command: [sh, build.sh], full_refresh: true, env: {URL: "postgresql://%s"}}
                 checks: {total: [range: {column: s, max: 50}]}""".formatted(warehouse.address()));
     }
 
@@ -241,5 +241,64 @@ class TransformTest extends ProjectTest {
 
         project.edit("[./no-such-tool]", "dbt build");
         assertThat(project.run().expect(2).err()).contains("sales.yaml:6", "[dbt, build]");
+    }
+
+    private static final String AT_MOST = "orders: range (amount)";
+
+    private void limitAmounts() {
+        project.edit("checks: {", "checks: {orders: [range: {column: amount, max: 100}], ");
+        project.run().expect(0);
+    }
+
+    @Test
+    void itNeverReadsRowsThatFailTheirChecksUnlessAPersonReleasesJustThose() throws IOException {
+        limitAmounts();
+        assertThat(project.runAfter("insert into orders values (2, 999, 'b')")
+                        .expect(1)
+                        .check(AT_MOST)
+                        .get("failedRows")
+                        .asInt())
+                .isOne();
+        project.runAfter("insert into orders values (3, 50, 'c')").expect(1);
+        assertThat(lines("calls")).containsExactly("1");
+        assertThat(project.penstock("release", "2", "--reason", "it is right")
+                        .expect(2)
+                        .err())
+                .contains("Look at run 3");
+
+        project.source.execute("insert into orders values (4, 888, 'd')");
+        project.penstock("release", "3", "--reason", "it is right").expect(0);
+
+        assertThat(
+                        project.warehouse.rows(
+                                "select run_id, verdict, s, count(*) from sales._freshness, sales.total, sales.orders group by 1, 2, 3"))
+                .containsExactly("4|released|12|3");
+        assertThat(project.run().expect(1).check(AT_MOST).get("failedRows").asInt())
+                .isEqualTo(2);
+        project.penstock("accept", "5", "--check", AT_MOST, "--reason", "both are")
+                .expect(0);
+        assertThat(project.published("orders")).hasSize(4);
+        assertThat(lines("calls")).containsExactly("1", "4", "6");
+    }
+
+    @Test
+    void afterAHeldRunItIsToldWhatToForgetOrWaitsForAPerson() throws IOException {
+        project.run().expect(0);
+        project.runAfter("insert into orders values (2, 1, 'b')").expect(1);
+        project.runAfter("update orders set amount = 50 where id = 2").expect(0);
+        assertThat(lines("refreshed")).containsExactly("orders");
+        project.runAfter("update orders set amount = 25 where id = 2").expect(0);
+        assertThat(lines("refreshed")).containsExactly("");
+
+        project.edit("full_refresh: true, ", "");
+        project.penstock("rollback", "--reason", "25 is wrong").expect(0);
+        project.penstock("resume", "--reason", "fixed").expect(0);
+        assertThat(project.runAfter("update orders set amount = 20 where id = 2")
+                        .expect(1)
+                        .out())
+                .contains("may have kept rows of orders", "penstock migrate");
+        assertThat(lines("calls")).hasSize(4);
+        project.penstock("migrate").expect(0);
+        assertThat(project.published("total")).containsExactly("15");
     }
 }

@@ -27,6 +27,7 @@ import dev.penstock.loader.run.FreshStart;
 import dev.penstock.loader.run.Purge;
 import dev.penstock.loader.run.RetiredColumns;
 import dev.penstock.loader.run.SourceLoad;
+import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.StoredColumn;
@@ -97,9 +98,18 @@ public final class Loader implements AutoCloseable {
     private List<Loss> survey(List<String> reload, Function<Migration, List<Loss>> question) {
         ledger.forget(Step.LOAD);
         Map<Source, List<SourceTable>> catalogs = catalogs();
-        return ledger.read(records -> Stream.concat(
+        return ledger.read(records -> Stream.of(
                         freshStart(records).losses().stream(),
-                        question.apply(new Migration(pipeline, records, ledger.dialect(), catalogs, reload)).stream())
+                        question
+                                .apply(new Migration(
+                                        TransformState.withModels(pipeline, records),
+                                        records,
+                                        ledger.dialect(),
+                                        catalogs,
+                                        reload))
+                                .stream(),
+                        TransformState.awaitingConsent(pipeline, records).stream())
+                .flatMap(Function.identity())
                 .toList());
     }
 

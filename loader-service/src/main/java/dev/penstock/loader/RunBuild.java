@@ -1,6 +1,5 @@
 package dev.penstock.loader;
 
-import dev.penstock.connector.HistoryInput;
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.Source;
 import dev.penstock.connector.SourceTable;
@@ -114,8 +113,14 @@ record RunBuild(
         new LandedTables(draft).arrange(plan.sourceTables(), plan.quarantine());
         Quarantine quarantine = new Quarantine(
                 draft, new OpenRowViews(pipeline.quarantineSchema(), draft.raw(), lease, progress), progress);
-        HistoryBuild history = new HistoryBuild(draft, reload, progress);
-        Map<String, HistoryInput> takers = history.takers(plan);
+        HistoryBuild history = new HistoryBuild(draft, plan, reload, progress);
+        if (!plan.isWhole() && reload.isEmpty() && new HeldBeforeTransform(draft, plan).isDecided(catalogs)) {
+            Optional<Long> rebuilt =
+                    derive(plan, draft, new HistoryBuild(draft, plan, reload, progress), quarantine, totals, reload);
+            if (rebuilt.isPresent()) {
+                return rebuilt;
+            }
+        }
         List<Boolean> current = new ArrayList<>();
         List<Boolean> lacking = new ArrayList<>();
         catalogs.forEach((source, tables) -> {
@@ -125,15 +130,36 @@ record RunBuild(
                     return totals.attach(plan.checks(draft.tables()));
                 });
             }
-            reached.put(source, new SourceLoad(source, draft, takers, progress).run(tables, reload, cut -> {
+            reached.put(source, new SourceLoad(source, draft, history.takers(), progress).run(tables, reload, cut -> {
                         totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges());
                         current.add(cut.isCurrent());
                         lacking.add(cut.lacksInput());
                     }));
         });
-        Optional<Long> sealed = history.run(plan, () -> quarantine.run(plan.quarantine()))
-                .map(failure -> new OtherTools.Outcome(plan, Optional.of(failure)))
-                .or(() -> new OtherTools(pipeline, ledger, lease, draft, progress).run(plan, reload, allowed))
+        Optional<Long> sealed = derive(plan, draft, history, quarantine, totals, reload);
+        if (sealed.isEmpty()) {
+            draft.endUnsealed(
+                    Optional.of(began).filter(at -> !draft.hasChanges() && !current.contains(false)), last && !recheck);
+        } else if (lacking.contains(true)) {
+            ledger.note(records -> records.confirmations().keepAsBefore(draft.id()));
+        }
+        return sealed;
+    }
+
+    /** All that follows the sources. Returns the run that it sealed, if it made one. */
+    private Optional<Long> derive(
+            LoadPlan plan,
+            RunDraft draft,
+            HistoryBuild history,
+            Quarantine quarantine,
+            Reconciliation totals,
+            Set<String> reload) {
+        Optional<Manifest.Failure> early = history.run(plan, () -> quarantine.run(plan.quarantine()));
+        if (!plan.isWhole()) {
+            new HeldBeforeTransform(draft, plan).excuse();
+        }
+        return early.map(failure -> new OtherTools.Outcome(plan, early))
+                .or(() -> new OtherTools(pipeline, ledger, lease, draft, totals, progress).run(plan, reload, allowed))
                 .flatMap(outcome -> {
                     LoadPlan whole = outcome.plan();
                     Manifest.Failure failure = outcome.failure()
@@ -144,16 +170,9 @@ record RunBuild(
                         draft.retainOnly(whole.storedNames());
                         quarantine.hideRetired();
                     }
-                    return seal(
-                            draft, failure == null ? totals.attach(whole.checks(draft.tables())) : List.of(), failure);
+                    boolean judged = failure == null || failure.equals(Manifest.Failure.BEFORE_TRANSFORM);
+                    return seal(draft, judged ? totals.attach(whole.checks(draft.tables())) : List.of(), failure);
                 });
-        if (sealed.isEmpty()) {
-            draft.endUnsealed(
-                    Optional.of(began).filter(at -> !draft.hasChanges() && !current.contains(false)), last && !recheck);
-        } else if (lacking.contains(true)) {
-            ledger.note(records -> records.confirmations().keepAsBefore(draft.id()));
-        }
-        return sealed;
     }
 
     /** Elsewhere than on a metered warehouse, indexes may have to come before the seal. */

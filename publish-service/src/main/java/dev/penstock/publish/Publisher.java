@@ -167,7 +167,10 @@ public final class Publisher {
             lease.write(records -> records.runs().supersedeBefore(run.id() + 1, RunState.PASSED));
             return false;
         }
-        keeper.move(run, new Moves.Move(run.id(), verdict.outcome().word(), null, null), last);
+        String word = lease.records().runs().manifest(run.id()).released() == null
+                ? verdict.outcome().word()
+                : "released";
+        keeper.move(run, new Moves.Move(run.id(), word, null, null), last);
         progress.report("run " + run.id() + " published");
         progress.finished(RunState.PUBLISHED.word());
         return true;

@@ -15,6 +15,7 @@ import dev.penstock.ledger.report.Evidence;
 import dev.penstock.ledger.report.ReportJson;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.loader.plan.EditedChecks;
+import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.TableSpec;
@@ -48,7 +49,10 @@ public final class CheckCommand implements Action {
         Run run = ledger.read(records -> records.runs().newestSealed())
                 .orElseThrow(() -> new PenstockException(
                         read.name(), "its first run is still loading", "Try again when that is done."));
-        Manifest edited = edited(ledger.read(records -> records.runs().manifest(run.id())), run, read);
+        Manifest edited = edited(
+                ledger.read(records -> records.runs().manifest(run.id())),
+                run,
+                ledger.read(records -> TransformState.withModels(read, records)));
         List<CheckResult> results = new Auditor(read, ledger, invocation.progress())
                 .tryOut(run, edited, full ? AuditPlan.Reading.EVERYTHING : AuditPlan.Reading.CHANGED_ROWS);
         Evidence evidence = Evidence.of(ledger.warehouse(), results);

@@ -3,9 +3,11 @@ package dev.penstock.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.cli.report.RunText;
+import dev.penstock.cli.report.StatusText;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.cli.terminal.TextTable;
+import dev.penstock.connector.Sources;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.DecisionDraft;
@@ -13,6 +15,8 @@ import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.report.RunReport;
+import dev.penstock.ledger.report.StatusReport;
+import dev.penstock.loader.Loader;
 import dev.penstock.pipeline.Pipeline;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -59,6 +63,12 @@ record Decider(Invocation invocation, Path file) {
                             "the decision is recorded; the publish service, or the next `penstock run`, carries it out");
         } else {
             invocation.out().println(TextTable.printable(pipeline.name() + ": " + entry.outcome()));
+            if ((kind == Decision.Kind.RELEASE || kind == Decision.Kind.ACCEPT)
+                    && ledger.read(records -> records.runs()
+                            .manifest(records.runs().newest().orElseThrow().id())
+                            .stoppedBeforeTransform())) {
+                return rebuild(ledger);
+            }
             // An acceptance or a resume may have sent a run back to its audit.
             pass.audit();
             pass.publish();
@@ -69,6 +79,23 @@ record Decider(Invocation invocation, Path file) {
         }
         pass.throwFirstFault();
         return Exit.DONE;
+    }
+
+    /** That is the loader's work, which needs the sources' and the transform's secrets. */
+    private Exit rebuild(Ledger ledger) {
+        Pipeline whole;
+        try {
+            whole = invocation.read(file, Pipeline.Part.values());
+        } catch (PenstockException e) {
+            invocation
+                    .progress()
+                    .report("that is left to the loader service, or the next `penstock run`: " + e.summary());
+            return Exit.DONE;
+        }
+        try (Loader loader = new Loader(whole, Sources.openAll(whole), ledger, invocation.progress())) {
+            new SinglePass(whole, ledger, invocation).run(loader, () -> loader.load(Loader.Request.PLAIN));
+        }
+        return new StatusText(invocation.out()).print(StatusReport.of(whole, ledger), false);
     }
 
     private static boolean awaitsVerdict(Ledger ledger, long run) {

@@ -2,6 +2,8 @@ package dev.penstock.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.cli.init.DbtDraft;
+import dev.penstock.cli.init.DbtProfile;
 import dev.penstock.cli.init.Login;
 import dev.penstock.cli.init.SourceUrl;
 import dev.penstock.cli.init.Survey;
@@ -25,7 +27,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "init",
-        description = "Write a pipeline file from a database's catalog. It alters nothing there.",
+        description = "Write a pipeline file from a database's catalog, or a dbt project. It alters nothing there.",
         footer = {
             "",
             "The password comes from the variable <NAME>_PASSWORD. One in the URL goes",
@@ -41,12 +43,16 @@ public final class InitCommand implements Action {
     @Nullable
     Path file;
 
+    @Option(names = "--source", paramLabel = "URL", description = "A PostgreSQL or SQL Server database.")
+    @Nullable
+    String source;
+
     @Option(
-            names = "--source",
-            required = true,
-            paramLabel = "URL",
-            description = "A PostgreSQL or SQL Server database.")
-    String source = "";
+            names = "--dbt",
+            paramLabel = "DIR",
+            description = "In place of --source: a dbt project, whose models are to be gated.")
+    @Nullable
+    Path dbt;
 
     @Option(names = "--user", paramLabel = "USER", description = "The login, if the URL has none.")
     @Nullable
@@ -67,26 +73,72 @@ public final class InitCommand implements Action {
 
     @Override
     public Exit run(Invocation invocation) {
-        SourceUrl url = SourceUrl.parse(source);
-        String pipeline = name != null ? name : asName(url.database().orElse(""));
+        if ((source == null) == (dbt == null)) {
+            throw new PenstockException(
+                    "init",
+                    "it takes either --source or --dbt",
+                    "Give one of them, as in --source postgresql://reader@db/shop.");
+        }
+        return source != null
+                ? fromSource(SourceUrl.parse(source), invocation)
+                : fromDbt(requireNonNull(dbt), invocation);
+    }
+
+    private String nameOr(String usual) {
+        String pipeline = name != null ? name : asName(usual);
         if (!pipeline.equals(asName(pipeline))) {
             throw new PenstockException(
                     "--name", pipeline + " cannot be used as a name", "Try " + asName(pipeline) + ".");
         }
+        return pipeline;
+    }
+
+    private Path fileOf(String pipeline) {
         Path target = file != null ? file : Path.of(pipeline + ".yaml");
         if (!print && Files.exists(target)) {
             throw new PenstockException(target.toString(), "it exists already", "Name another FILE, or delete it.");
         }
+        return target;
+    }
+
+    private Exit fromDbt(Path folder, Invocation invocation) {
+        DbtProfile profile = DbtProfile.read(folder, Optional.empty(), Optional.empty(), invocation.environment());
+        DbtDraft draft = new DbtDraft(profile, nameOr(profile.project()), folder);
+        Path target = fileOf(draft.name());
+        Optional<Login> login = draft.login(target, invocation.environment());
+        if (deliver(target, draft.text(login, target), login, invocation)) {
+            invocation.out().println(target + ": the models and tests of " + profile.project());
+            invocation
+                    .progress()
+                    .report("next: penstock doctor %1$s, then penstock run %1$s".formatted(Words.shellWord(target)));
+        }
+        return Exit.DONE;
+    }
+
+    /** Returns whether it has written the file, rather than shown it. */
+    private boolean deliver(Path target, String text, Optional<Login> login, Invocation invocation) {
+        Optional<Login> unsaved =
+                login.filter(known -> !known.unsavedVariables().isEmpty());
+        if (print) {
+            invocation.out().print(text);
+            invocation.out().flush();
+            unsaved.ifPresent(known -> known.unsavedVariables()
+                    .forEach(variable -> invocation.progress().report("set " + variable + " before you run it")));
+        } else {
+            write(target, text, unsaved, invocation.progress());
+        }
+        return !print;
+    }
+
+    private Exit fromSource(SourceUrl url, Invocation invocation) {
+        String pipeline = nameOr(url.database().orElse(""));
+        Path target = fileOf(pipeline);
         Login login = new Login(url, Optional.ofNullable(user), pipeline, target, invocation.environment());
         Survey.Result result = new Survey(pipeline, login).of(schemas, tracked);
         Progress progress = invocation.progress();
-        if (print) {
-            invocation.out().print(result.text());
-            invocation.out().flush();
-            login.unsavedVariables().forEach(variable -> progress.report("set " + variable + " before you run it"));
+        if (!deliver(target, result.text(), Optional.of(login), invocation)) {
             return Exit.DONE;
         }
-        write(target, result.text(), login, progress);
         invocation
                 .out()
                 .println(target + ": " + Words.count(result.tables(), "table")
@@ -101,10 +153,11 @@ public final class InitCommand implements Action {
         return Exit.DONE;
     }
 
-    private static void write(Path target, String text, Login login, Progress progress) {
+    private static void write(Path target, String text, Optional<Login> unsaved, Progress progress) {
         try {
             Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
-            if (!login.unsavedVariables().isEmpty()) {
+            if (unsaved.isPresent()) {
+                Login login = unsaved.get();
                 Path saved = login.saveVariables();
                 progress.report(saved + " now holds " + String.join(" and ", login.unsavedVariables())
                         + "; keep it out of version control");

@@ -7,6 +7,7 @@ import dev.penstock.cli.doctor.finding.ServerExam;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Run;
+import dev.penstock.loader.transform.TransformState;
 import dev.penstock.loader.warehouse.WarehouseSource;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.Pipeline;
@@ -28,7 +29,9 @@ public final class Doctor {
     /** Beyond this, freshness and alerts mislead, and tokens are refused. */
     private static final Duration MOST_SKEW = Duration.ofMinutes(1);
 
-    private final Pipeline pipeline;
+    /** With dbt's models, once the ledger has told them. */
+    private Pipeline pipeline;
+
     private final DatabaseSpec warehouse;
     private final ServerExam server;
     private final Ledger ledger;
@@ -54,14 +57,26 @@ public final class Doctor {
             add(new SourceExam(pipeline, spec, ledger).examine(() -> positionOf(spec), warehouseIgnoresCase), report);
         }
         if (warehouseWorks) {
+            pipeline = ledgerReadable ? ledger.read(records -> TransformState.withModels(pipeline, records)) : pipeline;
+            pipeline.transform()
+                    .ifPresent(transform -> transform
+                            .dbt()
+                            .ifPresent(dbt -> report.add(
+                                    "dbt",
+                                    Finding.guarded(
+                                            "profile",
+                                            new DbtExam(pipeline, transform, dbt, server, ledger.warehouse())
+                                                    ::findings))));
             for (WarehouseSource source : WarehouseSource.allOf(pipeline, ledger.dialect())) {
-                add(
-                        new WarehouseSourceExam(
-                                        source,
-                                        ledger.warehouse(),
-                                        pipeline.transform().isPresent())
-                                .examine(),
-                        report);
+                if (!source.spec().tables().isEmpty()) {
+                    add(
+                            new WarehouseSourceExam(
+                                            source,
+                                            ledger.warehouse(),
+                                            pipeline.transform().isPresent())
+                                    .examine(),
+                            report);
+                }
             }
             if (pipeline.publish().gate() == PublishSpec.GateKind.SNAPSHOT) {
                 report.add(

@@ -83,7 +83,8 @@ record PipelineExam(
 
     private List<Finding> plan() {
         LoadPlan partial = new LoadPlan(pipeline, tablesOf(pipeline.outsideSources()::contains), ledger.dialect());
-        LoadPlan plan = partial.isWhole() ? partial : partial.with(tablesOf(pipeline.warehouseSources()::contains));
+        LoadPlan plan =
+                partial.isWhole() ? partial : partial.with(pipeline, tablesOf(pipeline.warehouseSources()::contains));
         return List.of(Finding.ok(
                 "checks",
                 Words.count(plan.plannedChecks().size(), "check") + " on "

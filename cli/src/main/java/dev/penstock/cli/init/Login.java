@@ -43,10 +43,18 @@ public final class Login {
                         : Draft.scalar(url.jdbcUrl()));
         user.or(url::user).ifPresent(login -> keys.put("user", Draft.scalar(login)));
         if (url.password().isPresent()) {
-            keys.put("password", variable(passwordVariable, url.password().get()));
+            usePassword(url.password().get());
         } else if (valueOf(passwordVariable).isPresent()) {
-            keys.put("password", "${" + passwordVariable + "}");
+            takePasswordFrom(passwordVariable);
         }
+    }
+
+    void usePassword(Secret password) {
+        keys.put("password", variable(passwordVariable, password));
+    }
+
+    void takePasswordFrom(String variable) {
+        keys.put("password", "${" + variable + "}");
     }
 
     Map<String, String> keys() {

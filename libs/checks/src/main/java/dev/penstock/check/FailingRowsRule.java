@@ -1,6 +1,8 @@
 package dev.penstock.check;
 
+import dev.penstock.sql.Expressions;
 import java.util.List;
+import java.util.Optional;
 
 /** A rule that finds failing rows, which people can look at, tolerate and accept. */
 public non-sealed interface FailingRowsRule extends Rule {
@@ -58,6 +60,11 @@ public non-sealed interface FailingRowsRule extends Rule {
     /** The tables without whose published rows it has nothing to compare with. */
     default List<String> comparedTables(String table) {
         return List.of();
+    }
+
+    /** Where it has thresholds of its own: a query for two flags, whether the rows are an error and whether they are a warning. */
+    default Optional<String> grade(Expressions dialect, String failingRows) {
+        return Optional.empty();
     }
 
     /** Goes into the digest under which clean results are stored. Add a word when a fix voids those. */

@@ -12,7 +12,8 @@ public sealed interface Loss
                 Loss.Irreplaceable,
                 Loss.OtherDatabase,
                 Loss.Reload,
-                Loss.DoubtfulFile {
+                Loss.DoubtfulFile,
+                Loss.Tainted {
 
     /** What would go, and why. It names no row value and no secret. */
     String describe();
@@ -85,6 +86,9 @@ public sealed interface Loss
             return table + ": " + doubt;
         }
     }
+
+    /** What a transform has kept of a held or rolled-back run, and cannot safely be made to forget. */
+    record Tainted(String describe) implements Loss {}
 
     /** The source is not the database that the tables were loaded from. */
     record OtherDatabase(String source, String was, String now, List<String> reread) implements Loss {

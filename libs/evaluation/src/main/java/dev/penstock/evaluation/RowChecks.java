@@ -1,5 +1,6 @@
 package dev.penstock.evaluation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.check.Finding;
@@ -90,10 +91,22 @@ record RowChecks(Queries queries, String pipeline) {
         Optional<AcceptanceSql> acceptance = found == 0 ? Optional.empty() : acceptance(plan, failing);
         String hashes = acceptance.map(AcceptanceSql::hashes).orElse(null);
         if (acceptance.isEmpty() || plan.acceptances().isEmpty()) {
-            return result(plan, found, found, examined, failing, hashes);
+            return graded(plan, result(plan, found, found, examined, failing, hashes));
         }
         String fresh = acceptance.get().withoutAccepted(pipeline, plan.acceptances());
-        return result(plan, found, queries.count(plan.scope().count(fresh)), examined, fresh, hashes);
+        return graded(plan, result(plan, found, queries.count(plan.scope().count(fresh)), examined, fresh, hashes));
+    }
+
+    private CheckResult graded(Planned plan, CheckResult result) {
+        return plan.rowsRule()
+                .grade(plan.scope().dialect(), requireNonNull(result.rowsSql()))
+                .map(queries::counts)
+                .map(flags -> result.with(
+                        flags.get(0) > 0 && plan.check().severity() != Severity.WARN
+                                ? CheckResult.Status.FAILED
+                                : flags.get(1) > 0 ? CheckResult.Status.WARNED : CheckResult.Status.PASSED,
+                        result.detail()))
+                .orElse(result);
     }
 
     private Optional<AcceptanceSql> acceptance(Planned plan, String failing) {

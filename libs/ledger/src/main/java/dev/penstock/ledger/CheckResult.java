@@ -92,7 +92,7 @@ public record CheckResult(
         return List.copyOf(byName.values());
     }
 
-    public CheckResult with(Status other, String why) {
+    public CheckResult with(Status other, @Nullable String why) {
         return new CheckResult(name, table, other, failedRows, examinedRows, why, rowsSql, trace);
     }
 

@@ -1,20 +1,28 @@
 package dev.penstock.ledger;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** {@code dq.transform}: what the transform command last ran on, if it ran to a good end; until then, its process. */
+/** {@code dq.transform}: what the loader remembers of the transform command. */
 public record Transforms(Records records) {
-    public Optional<String> last() {
-        return records.first("select recipe from dq.transform where pipeline = ?", row -> row.text(1));
+    /**
+     * @param recipe what it last ran on, if it ran to a good end; until then, its process, or nothing
+     * @param state the loader's own JSON; absent in a row of format 1
+     */
+    public record Entry(String recipe, @Nullable String state) {}
+
+    public Optional<Entry> last() {
+        return records.first(
+                "select recipe, state from dq.transform where pipeline = ?",
+                row -> new Entry(row.text(1), row.textOrNull(2)));
     }
 
-    /** Comes before the command starts, since it may leave its tables half built. */
-    public void begin() {
+    public void note(String recipe, String state) {
         records.execute("delete from dq.transform where pipeline = ?");
-    }
-
-    public void note(String recipe) {
-        begin();
-        records.execute("insert into dq.transform (recipe, done_at, pipeline) values (?, ?, ?)", recipe, records.now());
+        records.execute(
+                "insert into dq.transform (recipe, state, done_at, pipeline) values (?, ?, ?, ?)",
+                recipe,
+                state,
+                records.now());
     }
 }

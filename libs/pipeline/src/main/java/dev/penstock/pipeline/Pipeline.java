@@ -41,6 +41,25 @@ public record Pipeline(
         ALERTS
     }
 
+    public Pipeline with(List<SourceSpec> otherSources, List<CheckSpec> otherChecks) {
+        return new Pipeline(
+                name,
+                file,
+                warehouse,
+                otherSources,
+                lakeViews,
+                transform,
+                models,
+                otherChecks,
+                freeChecks,
+                checkTimeout,
+                publish,
+                schedule,
+                deadlines,
+                alerts,
+                remindAfter);
+    }
+
     /** The sources whose tables other tools write in the warehouse. */
     public List<SourceSpec> warehouseSources() {
         return sources.stream()

@@ -56,6 +56,21 @@ public record SourceSpec(
                                 typed -> typed.equalsIgnoreCase(table) || typed.equalsIgnoreCase(schema + "." + table));
     }
 
+    public SourceSpec withTables(List<TableSpec> others) {
+        return new SourceSpec(
+                name,
+                store,
+                others,
+                List.of(),
+                newColumns,
+                reread,
+                maxConnections,
+                retention,
+                allowUnnoticedRestore,
+                wakeOn,
+                place);
+    }
+
     public boolean isInPlace() {
         return store instanceof InWarehouse settings && settings.inPlace();
     }

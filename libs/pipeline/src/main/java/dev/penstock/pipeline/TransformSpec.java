@@ -15,6 +15,7 @@ import java.util.Set;
  * @param settings its own {@code env}
  * @param inherited the environment and the {@code .env} file
  * @param secrets the variables among those that pipeline files use as secrets
+ * @param refreshes whether the command says that it keeps nothing of earlier runs, or can be told to forget it
  * @param watch files and folders whose change makes it run again; absent to have them guessed
  */
 public record TransformSpec(
@@ -25,6 +26,8 @@ public record TransformSpec(
         Set<String> secrets,
         Duration timeout,
         Optional<List<Path>> watch,
+        Optional<DbtSpec> dbt,
+        boolean refreshes,
         Place place) {
     /** Arguments may hold secrets, so messages name the program alone. */
     public String program() {

@@ -30,19 +30,23 @@ public final class HistoryBuild {
     private final Map<String, FileSnapshots> handedOver = new HashMap<>();
     private final Set<String> built = new HashSet<>();
 
-    /** @param reload a derived table among these is made again from its whole history */
-    public HistoryBuild(RunDraft draft, Set<String> reload, Progress progress) {
+    /**
+     * Makes room in the warehouse, so call it outside a transaction.
+     *
+     * @param reload a derived table among these is made again from its whole history
+     */
+    public HistoryBuild(RunDraft draft, LoadPlan plan, Set<String> reload, Progress progress) {
         this.draft = draft;
         this.reload = reload;
         this.progress = progress;
         this.sql = new Sql(draft.raw().dialect());
-    }
-
-    /** For the plan's tables whose source hands over dated snapshots, by name. Call it outside a transaction. */
-    public Map<String, HistoryInput> takers(LoadPlan plan) {
         plan.history().tables().stream()
                 .filter(table -> table.table().comesInDatedSnapshots())
                 .forEach(table -> handedOver.put(table.name(), new FileSnapshots(draft, table, progress)));
+    }
+
+    /** For the tables whose source hands over dated snapshots, by name. */
+    public Map<String, HistoryInput> takers() {
         return Map.copyOf(handedOver);
     }
 

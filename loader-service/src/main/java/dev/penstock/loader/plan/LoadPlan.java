@@ -75,8 +75,8 @@ public final class LoadPlan {
     }
 
     /** The whole plan, once the tables of the {@code warehouse} sources are known. */
-    public LoadPlan with(List<SourceTable> written) {
-        return new LoadPlan(pipeline, sourceTables, written, dialect);
+    public LoadPlan with(Pipeline withModels, List<SourceTable> written) {
+        return new LoadPlan(withModels, sourceTables, written, dialect);
     }
 
     /** Those of the sources outside the warehouse. */

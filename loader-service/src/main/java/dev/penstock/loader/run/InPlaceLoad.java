@@ -141,7 +141,7 @@ public final class InPlaceLoad {
     private Manifest read(List<Loss> allowed) {
         List<SourceTable> tables = new InPlaceTables(pipeline, source.spec(), lease.records(), warehouse.dialect())
                 .select(previous, allowed);
-        LoadPlan plan = new LoadPlan(pipeline, List.of(), warehouse.dialect()).with(tables);
+        LoadPlan plan = new LoadPlan(pipeline, List.of(), warehouse.dialect()).with(pipeline, tables);
         if (!takesClones()) {
             InPlaceTables.requireOneInstant(plan.plannedChecks(), pipeline);
             lease.write(records -> records.audits().mark(id));

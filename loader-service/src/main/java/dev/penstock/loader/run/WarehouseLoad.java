@@ -1,5 +1,7 @@
 package dev.penstock.loader.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.connector.Catalog;
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.SourceTable;
@@ -19,6 +21,7 @@ import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.store.TableWriter;
 import dev.penstock.table.Shape;
+import dev.penstock.table.TableName;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.dialect.UserTables;
@@ -53,9 +56,10 @@ public final class WarehouseLoad {
         this.sources = WarehouseSource.allOf(pipeline, dialect);
     }
 
-    /** Whether any of these tables is one of theirs. */
-    public boolean loadsAny(Set<String> tables) {
-        return sources.stream().anyMatch(source -> loadsAny(source, tables));
+    public Set<String> ownAmong(Set<String> tables) {
+        return tables.stream()
+                .filter(table -> sources.stream().anyMatch(source -> loadsAny(source, Set.of(table))))
+                .collect(toSet());
     }
 
     private boolean loadsAny(WarehouseSource source, Set<String> tables) {
@@ -66,8 +70,12 @@ public final class WarehouseLoad {
         return draft.find(SourceTable.copyOf(table.name())).orElse(table);
     }
 
-    /** @return the plan with these tables in it; empty if no run can be made until a source is ready */
-    public Optional<LoadPlan> run(LoadPlan plan, Set<String> reload, List<Loss> allowed) {
+    /**
+     * @param comments by table
+     * @return the plan with these tables in it; empty if no run can be made until a source is ready
+     */
+    public Optional<LoadPlan> run(
+            LoadPlan plan, Set<String> reload, List<Loss> allowed, Map<String, Map<String, String>> comments) {
         Instant readAt = draft.records().now();
         Map<WarehouseSource, String> ready = new LinkedHashMap<>();
         List<SourceTable> written = new ArrayList<>();
@@ -98,16 +106,23 @@ public final class WarehouseLoad {
         written.addAll(tables);
         LoadPlan whole = whole(plan, written, guard);
         new LandedTables(draft).arrange(tables, whole.quarantine());
-        readings.forEach(
-                reading -> draft.expect(guard.provenanceOf(reading.source().spec(), reading.tables())));
+        readings.forEach(reading -> guard.provenanceOf(reading.source().spec(), reading.tables())
+                .forEach((table, provenance) ->
+                        draft.expect(Map.of(table, provenance.withComments(comments.get(table))))));
         compare(readings, catalog.entriesOf(tables), readAt);
+        List<TableName> views = catalog.viewsLeftOut(pipeline.warehouseSources(), tables);
+        if (!views.isEmpty() && draft.hasChanges()) {
+            progress.report("a * takes no views, so " + views.get(0)
+                    + (views.size() == 1 ? " is" : " and " + (views.size() - 1) + " more are")
+                    + " left out; list a view by its name, or use `transform.dbt`");
+        }
         return Optional.of(whole);
     }
 
-    private static LoadPlan whole(LoadPlan plan, List<SourceTable> written, LossGuard guard) {
+    private LoadPlan whole(LoadPlan plan, List<SourceTable> written, LossGuard guard) {
         guard.requireConsent(guard.lossesOfLeaving(
                 Stream.concat(plan.sourceTables().stream(), written.stream()).toList()));
-        return plan.with(written);
+        return plan.with(pipeline, written);
     }
 
     private Optional<String> storedPosition(WarehouseSource source) {

@@ -14,7 +14,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,7 +38,7 @@ final class CommandEnvironment {
     private final Map<String, String> withheld = new TreeMap<>();
     private final List<DatabaseSpec> databases = new ArrayList<>();
 
-    CommandEnvironment(Pipeline pipeline, TransformSpec spec, DatabaseSpec warehouse, long run) {
+    CommandEnvironment(Pipeline pipeline, TransformSpec spec, DatabaseSpec warehouse, long run, Set<String> refresh) {
         spec.inherited().forEach((name, value) -> {
             boolean secret =
                     spec.secrets().contains(name) || (OWN_SETTING.matcher(name).matches() && isSecret(name));
@@ -45,6 +47,7 @@ final class CommandEnvironment {
         variables.put("PENSTOCK_PIPELINE", pipeline.name());
         variables.put("PENSTOCK_RUN", Long.toString(run));
         variables.put("PENSTOCK_NEXT_SCHEMA", pipeline.nextSchema());
+        variables.put("PENSTOCK_FULL_REFRESH", String.join(",", new TreeSet<>(refresh)));
         if (pipeline.warehouse().isEmpty()) {
             addLogin(warehouse);
         }

@@ -3,60 +3,122 @@ package dev.penstock.loader.transform;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.ledger.Lease;
+import dev.penstock.connector.Loss;
 import dev.penstock.ledger.Progress;
+import dev.penstock.ledger.Transforms;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.run.OpenRowViews;
+import dev.penstock.loader.run.PassedRun;
+import dev.penstock.loader.run.RunDraft;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.TransformSpec;
 import dev.penstock.text.Digest;
-import dev.penstock.text.Durations;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.time.Duration;
+import dev.penstock.text.Words;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the {@code transform} command on the run being loaded, unless it has already run on just these rows. */
 public record Transform(
-        Pipeline pipeline, TransformSpec spec, DatabaseSpec warehouse, OpenRowViews next, Progress progress) {
+        Pipeline pipeline,
+        TransformSpec spec,
+        DatabaseSpec warehouse,
+        RunDraft draft,
+        OpenRowViews next,
+        Progress progress) {
     /** What a failed run's manifest names in place of a table. */
     public static final String SUBJECT = "transform";
 
-    private static final Duration FENCE_EVERY = Duration.ofSeconds(10);
-    private static final int SHOWN_CHARACTERS = 8000;
-    private static final Pattern TERMINAL_CODES = Pattern.compile("\\e\\[[0-9;?]{0,30}[A-Za-z]|[\\p{Cc}&&[^\\n\\t]]");
-
     /**
      * @param inputs with none, nothing tells what the command reads, so it always runs
-     * @return why it failed, if it did
+     * @param reload the tables that it writes, and that a person has asked to have built afresh
+     * @param inputsPass asked only if it is to run
+     * @return why it did not run to a good end, if it did not
      */
-    public Optional<Manifest.Failure> runIfOwed(long run, List<LoadedTable> inputs, boolean forced) {
-        Lease lease = next.lease();
-        String recipe = recipe(inputs);
-        Optional<String> last = lease.records().transforms().last();
-        if (!forced && !inputs.isEmpty() && last.equals(Optional.of(recipe))) {
+    public Optional<Manifest.Failure> runIfOwed(
+            List<LoadedTable> inputs, Set<String> reload, BooleanSupplier inputsPass, List<Loss> allowed) {
+        List<String> settings = settings();
+        String code = Digest.of(settings);
+        String recipe = Digest.of(Stream.concat(
+                        settings.stream(),
+                        inputs.stream()
+                                .map(table -> table.name() + " " + table.revision())
+                                .sorted())
+                .toList());
+        Optional<String> last = draft.records().transforms().last().map(Transforms.Entry::recipe);
+        if (reload.isEmpty() && !inputs.isEmpty() && last.equals(Optional.of(recipe))) {
             return Optional.empty();
         }
         last.ifPresent(ChildProcess::endIfRunning);
-        lease.write(records -> records.transforms().begin());
-        next.show(inputs.stream().collect(toMap(LoadedTable::name, LoadedTable::shape)));
-        progress.report("transform: running " + spec.program());
-        Optional<String> fault = execute(new CommandEnvironment(pipeline, spec, warehouse, run));
-        if (fault.isEmpty()) {
-            lease.write(records -> records.transforms().note(recipe));
+        if (!inputsPass.getAsBoolean()) {
+            progress.report("transform: not run, since the source tables fail their checks");
+            return Optional.of(Manifest.Failure.BEFORE_TRANSFORM);
         }
-        progress.report("transform: "
-                + fault.map(why -> why.lines().findFirst().orElseThrow()).orElse("done"));
-        return fault.map(why -> new Manifest.Failure(SUBJECT, why));
+        TransformState earlier = TransformState.of(draft.records());
+        TransformState state = new Taint(draft, inputs, PassedRun.of(draft.records())).before(earlier, code);
+        next.show(inputs.stream().collect(toMap(LoadedTable::name, LoadedTable::shape)));
+        Set<String> refresh = new TreeSet<>(state.tainted());
+        refresh.addAll(reload);
+        CommandEnvironment environment = new CommandEnvironment(pipeline, spec, warehouse, draft.id(), refresh);
+        Commands commands = new Commands(spec, environment, next.lease(), process -> note(process, state));
+        Consumer<List<String>> requireConsent = doubts -> requireConsent(doubts, earlier, state, allowed);
+        progress.report("transform: running " + spec.program());
+        try {
+            Optional<DbtProject> built = spec.dbt().isPresent()
+                    ? new Dbt(spec.dbt().get(), pipeline, commands, progress).run(state, reload, requireConsent)
+                    : runCommand(commands, state, requireConsent);
+            Set<String> shrunk = new TreeSet<>(state.shrunk());
+            shrunk.removeAll(state.tainted());
+            note(recipe, new TransformState(state.run(), code, Set.of(), shrunk, null, built.orElse(null)));
+            progress.report("transform: done");
+            return Optional.empty();
+        } catch (Commands.Failed failed) {
+            progress.report("transform: " + failed.why().lines().findFirst().orElseThrow());
+            return Optional.of(new Manifest.Failure(SUBJECT, failed.why()));
+        }
+    }
+
+    private Optional<DbtProject> runCommand(
+            Commands commands, TransformState state, Consumer<List<String>> requireConsent) {
+        if (!state.tainted().isEmpty() && !spec.refreshes()) {
+            requireConsent.accept(
+                    List.of(
+                            "it may have kept rows of " + String.join(", ", new TreeSet<>(state.tainted()))
+                                    + " (if it keeps none, or forgets those that PENSTOCK_FULL_REFRESH names, say so with `transform.full_refresh: true`)"));
+        }
+        commands.run(spec.arguments());
+        return Optional.empty();
+    }
+
+    /** Since it has then read nothing of this run, the earlier one stays the last that it has read. */
+    private void requireConsent(List<String> doubts, TransformState earlier, TransformState state, List<Loss> allowed) {
+        String question = "the transform has read a run that was held or rolled back, and " + String.join("; ", doubts);
+        if (!doubts.isEmpty() && !allowed.contains(new Loss.Tainted(question))) {
+            note(
+                    "",
+                    new TransformState(
+                            earlier.run(),
+                            earlier.code(),
+                            earlier.tainted(),
+                            state.shrunk(),
+                            question,
+                            earlier.project()));
+            throw new Commands.Failed("it waits for a person: " + question
+                    + ".\nPut its tables right where they need it, then go on with `penstock migrate "
+                    + Words.shellWord(pipeline.file()) + "`.");
+        }
+    }
+
+    private void note(String recipe, TransformState state) {
+        next.lease().write(records -> records.transforms().note(recipe, state.toJson()));
     }
 
     /** Whether two failures differ in nothing but times and counts, so that the second is no reason for a run. */
@@ -73,66 +135,12 @@ public record Transform(
                 .collect(toSet());
     }
 
-    private String recipe(List<LoadedTable> inputs) {
+    private List<String> settings() {
         List<String> parts = new ArrayList<>(spec.arguments());
         spec.settings()
                 .forEach((name, value) ->
                         parts.add(name + "=" + (CommandEnvironment.isSecret(name) ? "" : value.reveal())));
         parts.addAll(new WatchedFiles(spec).fingerprints());
-        inputs.stream()
-                .map(table -> table.name() + " " + table.revision())
-                .sorted()
-                .forEach(parts::add);
-        return Digest.of(parts);
-    }
-
-    private Optional<String> execute(CommandEnvironment environment) {
-        if (!Files.isDirectory(spec.directory())) {
-            return Optional.of(spec.program() + " could not be started: there is no folder " + spec.directory());
-        }
-        ChildProcess child;
-        try {
-            child = new ChildProcess(spec.arguments(), spec.directory(), environment.variables());
-        } catch (IOException e) {
-            return Optional.of(
-                    spec.program() + " could not be started\n" + environment.mask(String.valueOf(e.getMessage())));
-        }
-        OptionalInt status;
-        try (child) {
-            next.lease().write(records -> records.transforms().note(child.mark()));
-            status = awaitHoldingTheFence(child);
-        }
-        if (status.equals(OptionalInt.of(0))) {
-            return Optional.empty();
-        }
-        String end = status.isPresent()
-                ? " ended with exit status " + status.getAsInt()
-                : " was stopped at its `timeout` of " + Durations.describe(spec.timeout());
-        return Optional.of(
-                (spec.program() + end + "\n" + environment.whatWasWithheld() + shown(child.output(), environment))
-                        .strip());
-    }
-
-    /** The empty writes keep the lease's connection from idling out, and stop the command of a loader that was replaced. */
-    private OptionalInt awaitHoldingTheFence(ChildProcess child) {
-        long start = System.nanoTime();
-        while (true) {
-            Duration left = spec.timeout().minusNanos(System.nanoTime() - start);
-            OptionalInt status = child.await(Collections.min(List.of(left, FENCE_EVERY)));
-            if (status.isPresent() || left.compareTo(FENCE_EVERY) <= 0) {
-                return status;
-            }
-            next.lease().write(records -> {});
-        }
-    }
-
-    /** It is masked before it is cut, so that no part of a secret is left at the cut. */
-    private static String shown(String output, CommandEnvironment environment) {
-        String text = environment.mask(TERMINAL_CODES.matcher(output).replaceAll(""));
-        if (text.length() <= SHOWN_CHARACTERS) {
-            return text;
-        }
-        int cut = text.length() - SHOWN_CHARACTERS;
-        return "..." + text.substring(Character.isLowSurrogate(text.charAt(cut)) ? cut + 1 : cut);
+        return parts;
     }
 }

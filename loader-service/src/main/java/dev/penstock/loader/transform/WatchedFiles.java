@@ -1,5 +1,6 @@
 package dev.penstock.loader.transform;
 
+import dev.penstock.pipeline.DbtSpec;
 import dev.penstock.pipeline.TransformSpec;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -48,10 +49,7 @@ record WatchedFiles(TransformSpec spec) {
     /** The scripts that the command names, and the dbt project that it runs in or points to. */
     private List<Path> guess() {
         List<String> words = spec.arguments();
-        int option = words.indexOf("--project-dir");
-        Path project = option < 0 || option + 1 == words.size()
-                ? spec.directory()
-                : spec.directory().resolve(words.get(option + 1));
+        Path project = spec.dbt().map(DbtSpec::project).orElse(spec.directory());
         return Stream.concat(
                         words.stream()
                                 .filter(word -> SCRIPT.matcher(word).matches()

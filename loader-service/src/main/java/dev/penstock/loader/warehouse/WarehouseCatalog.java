@@ -46,6 +46,16 @@ public final class WarehouseCatalog implements Catalog {
         return entries.stream().filter(entry -> names.contains(entry.name())).toList();
     }
 
+    /** The views in the schemas that these sources take whole. */
+    public List<TableName> viewsLeftOut(List<SourceSpec> sources, List<SourceTable> taken) {
+        Set<UserTables.Entry> listed = Set.copyOf(entriesOf(taken));
+        return entries.stream()
+                .filter(entry -> entry.kind() == UserTables.Kind.VIEW && !listed.contains(entry))
+                .map(UserTables.Entry::name)
+                .filter(view -> sources.stream().anyMatch(source -> source.wouldTake(view.schema(), view.name())))
+                .toList();
+    }
+
     /** A snapshot shows every table of the warehouse, so each must be audited, Penstock's own, or named in the file. */
     public void requireNoneUnaudited(Pipeline pipeline, SourceSpec source, List<SourceTable> audited) {
         List<String> allowed = ((SourceSpec.InWarehouse) source.store()).allowUnaudited();

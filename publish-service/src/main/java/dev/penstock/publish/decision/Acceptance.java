@@ -30,6 +30,9 @@ record Acceptance(Lease lease, Dialect dialect, DecisionOutcome decided) {
         Run run = lease.records().runs().kept(requireNonNull(decided.decision().run()));
         CheckResult result = find(run, requireNonNull(decided.decision().subject()));
         Manifest manifest = lease.records().runs().manifest(run.id());
+        if (manifest.stoppedBeforeTransform()) {
+            Rebuilding.requireNewest(lease.records(), run);
+        }
         if (manifest.checks().stream()
                 .anyMatch(check -> check.name().equals(result.name()) && check.rule() instanceof CountRule)) {
             lease.write(records -> {
@@ -90,10 +93,19 @@ record Acceptance(Lease lease, Dialect dialect, DecisionOutcome decided) {
     }
 
     /** Like an edit of the checks, an acceptance voids the verdict of a run that the check holds. */
-    private static void auditAgainIfHeldBy(CheckResult result, Records records) {
+    private void auditAgainIfHeldBy(CheckResult result, Records records) {
+        boolean needsLoad = records.runs()
+                .newestSealed()
+                .map(newest -> records.runs().manifest(newest.id()))
+                .filter(newest -> newest.stoppedBeforeTransform() || newest.quarantinedRows() > 0)
+                .isPresent();
+        if (needsLoad) {
+            Rebuilding.ask(records, decided.decision());
+        }
         records.runs()
                 .newestSealed()
-                .filter(newest -> newest.state() == RunState.HELD)
+                .filter(newest -> newest.state() == RunState.HELD
+                        && !records.runs().manifest(newest.id()).stoppedBeforeTransform())
                 .filter(newest -> records.audits().results(newest.id()).stream()
                         .anyMatch(other ->
                                 other.name().equals(result.name()) && other.status() == CheckResult.Status.FAILED))

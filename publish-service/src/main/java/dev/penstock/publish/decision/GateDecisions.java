@@ -37,7 +37,15 @@ record GateDecisions(Gatekeeper keeper, DecisionOutcome decided) {
             throw DecisionOutcome.refusal(
                     run, "it is still loading", "Wait for its verdict, or finish it with `penstock run`.");
         }
-        requireComplete(records, run);
+        if (records.runs().manifest(run.id()).stoppedBeforeTransform() && run.state() != RunState.LOADED) {
+            Rebuilding.requireNewest(records, run);
+            keeper.lease()
+                    .write(writing -> decided.done(writing, run.id(), Rebuilding.ask(writing, decided.decision())));
+            return;
+        }
+        if (!records.runs().manifest(run.id()).stoppedBeforeTransform()) {
+            requireComplete(records, run);
+        }
         if (records.audits().verdict(run.id()).isEmpty()) {
             if (run.state() == RunState.SUPERSEDED) {
                 keeper.lease()

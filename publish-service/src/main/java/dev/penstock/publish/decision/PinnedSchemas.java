@@ -83,6 +83,7 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
                     .shape(shown, manifest, false, owed));
             owed.restore(schema.name(), manifest);
             schema.guard(manifest);
+            schema.comment(shown, manifest, created);
         }
         return created;
     }

@@ -2,6 +2,7 @@ package dev.penstock.publish.gate;
 
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Records;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Dialect;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -165,6 +167,26 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
                 dialect.views().raiseBarrier(session(), of(table));
             } else {
                 dialect.alterations().makeReadOnly(session(), of(table));
+            }
+        }
+    }
+
+    /** Gives the run's comments to the tables that are new or changed. An empty one takes the last away. */
+    public void comment(Optional<Manifest> shown, Manifest next, List<String> created) {
+        for (LoadedTable table : next.tables()) {
+            Optional<LoadedTable> before =
+                    shown.flatMap(run -> run.find(table.name())).filter(any -> !created.contains(table.name()));
+            if (before.filter(was -> was.comments().equals(table.comments())
+                            && was.shape().equals(table.shape()))
+                    .isEmpty()) {
+                Map<String, String> comments = new TreeMap<>();
+                before.ifPresent(was -> was.comments().keySet().forEach(column -> comments.put(column, "")));
+                comments.putAll(table.comments());
+                comments.keySet()
+                        .removeIf(column -> !column.isEmpty()
+                                && !table.shape().columnNames().contains(column));
+                comments.forEach((column, text) ->
+                        dialect.alterations().comment(session(), of(table.name()), holds == Holds.VIEWS, column, text));
             }
         }
     }

@@ -4,7 +4,6 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Pointer;
 import dev.penstock.ledger.Records;
-import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.pipeline.PublishSpec;
 import dev.penstock.store.RawSchema;
@@ -97,7 +96,9 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
         return List.of(
                 shown.pointer().gate(),
                 shown.pointer().schema(),
-                shown.manifest().tables().stream().map(LoadedTable::shape).toList());
+                shown.manifest().tables().stream()
+                        .map(table -> List.of(table.shape(), table.comments()))
+                        .toList());
     }
 
     /** The catalog is read only if something that can bear a DENY may go. */
@@ -131,6 +132,7 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
             if (needsGuards()) {
                 schema.guard(next);
             }
+            schema.comment(manifest.filter(any -> otherKind.isEmpty()), next, created);
             owed.restore(schema.name(), next);
             schema.grant(here.map(shown -> shown.pointer().readers()).orElse(List.of()), spec.readers(), created, next);
         };

@@ -23,6 +23,15 @@ public interface ServerExam {
     /** What this login may do in the warehouse, and what the readers may. */
     List<Finding> asWarehouse(Session session, Pipeline pipeline);
 
+    /** Whether one login may read what another creates in a schema, now and later. T-SQL tells only of the login that asks. */
+    default Finding mayRead(Session session, String reader, String owner, String schema) {
+        return Finding.warning(
+                schema,
+                "it cannot be told whether " + reader + " may read it",
+                "If not, have a DBA run:\n  grant select on schema::[%s] to [%s];"
+                        .formatted(schema.replace("]", "]]"), reader.replace("]", "]]")));
+    }
+
     /** What puts change tracking at risk, beyond what {@code tracking status} says. */
     default List<Finding> asTrackedSource(Session session) {
         return List.of();

@@ -107,6 +107,29 @@ public final class PostgresExam implements ServerExam {
     }
 
     @Override
+    public Finding mayRead(Session session, String reader, String owner, String schema) {
+        boolean may = holds(session, """
+        (select pg_has_role(r.oid, o.oid, 'usage') or exists (
+           select from pg_catalog.pg_namespace n
+           where nspname = ? and has_schema_privilege(r.oid, n.oid, 'usage')
+             and exists (select from pg_catalog.pg_default_acl, aclexplode(defaclacl) a
+                         where defaclrole = o.oid and defaclnamespace in (0, n.oid) and defaclobjtype = 'r'
+                           and privilege_type = 'SELECT' and (a.grantee = 0 or pg_has_role(r.oid, a.grantee, 'usage')))
+             and not exists (select from pg_catalog.pg_class c
+                             where relnamespace = n.oid and relkind in ('r', 'v', 'm', 'p') and not has_table_privilege(r.oid, c.oid, 'select')))
+         from pg_catalog.pg_roles r, pg_catalog.pg_roles o where r.rolname = ? and o.rolname = ?) is true""", schema, reader, owner);
+        return may
+                ? Finding.ok(schema, reader + " may read it")
+                : Finding.problem(schema, reader + " cannot read what " + owner + " creates there", """
+        Have a DBA run:
+          create schema if not exists %1$s authorization %3$s;
+          grant usage on schema %1$s to %2$s;
+          grant select on all tables in schema %1$s to %2$s;
+          alter default privileges for role %3$s in schema %1$s grant select on tables to %2$s;""".formatted(
+                                quote(schema), quote(reader), quote(owner)));
+    }
+
+    @Override
     public List<Finding> asTrackedSource(Session session) {
         if (holds(session, "pg_catalog.pg_is_in_recovery()")) {
             return List.of(Finding.problem(

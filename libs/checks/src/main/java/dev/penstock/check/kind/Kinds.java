@@ -37,7 +37,7 @@ public final class Kinds {
 
     /** Those that only Penstock adds. */
     private static final List<Class<? extends Rule>> FREE =
-            List.of(Keys.class, NotEmptied.class, PastVersions.class, SnapshotSizes.class);
+            List.of(DbtTest.class, Keys.class, NotEmptied.class, PastVersions.class, SnapshotSizes.class);
 
     private static final Map<String, Function<Value, Rule>> READERS = DECLARED.entrySet().stream()
             .collect(toMap(

@@ -1,8 +1,11 @@
 package dev.penstock.ledger.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.store.RowChanges;
 import dev.penstock.table.Shape;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,10 @@ public record LoadedTable(
 
     public LoadedTable from(@Nullable Provenance known) {
         return new LoadedTable(shape, foreignKeys, recipe, revision, rows, changes, comparedBecause, known);
+    }
+
+    public Map<String, String> comments() {
+        return provenance == null ? Map.of() : requireNonNullElse(provenance.comments(), Map.of());
     }
 
     public boolean accumulates() {

@@ -9,10 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wildcard the schema of the {@code schema.*} that took it, if one did
  * @param sourceNames of the columns that the file renames, by their names in the warehouse
+ * @param comments what readers' catalog is to say, by column; the table's own is under the empty name
  * @param formerNames of the columns that had other names in the warehouse, newest first
  */
 public record Provenance(
-        Kind kind, @Nullable String wildcard, Map<String, String> sourceNames, Map<String, List<String>> formerNames) {
+        Kind kind,
+        @Nullable String wildcard,
+        Map<String, String> sourceNames,
+        Map<String, List<String>> formerNames,
+        @Nullable Map<String, String> comments) {
     public static final Provenance DERIVED = new Provenance(Kind.DERIVED, null, Map.of(), Map.of());
 
     public enum Kind {
@@ -24,6 +29,18 @@ public record Provenance(
         DERIVED
     }
 
+    public Provenance(
+            Kind kind,
+            @Nullable String wildcard,
+            Map<String, String> sourceNames,
+            Map<String, List<String>> formerNames) {
+        this(kind, wildcard, sourceNames, formerNames, null);
+    }
+
+    public Provenance withComments(@Nullable Map<String, String> said) {
+        return new Provenance(kind, wildcard, sourceNames, formerNames, said);
+    }
+
     public String sourceNameOf(String column) {
         return sourceNames.getOrDefault(column, column);
     }
@@ -33,6 +50,6 @@ public record Provenance(
     }
 
     public Provenance withFormerNames(Map<String, List<String>> names) {
-        return new Provenance(kind, wildcard, sourceNames, names);
+        return new Provenance(kind, wildcard, sourceNames, names, comments);
     }
 }

@@ -4,6 +4,7 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.error.Place;
 import dev.penstock.pipeline.AzureSpec;
 import dev.penstock.pipeline.DatabaseSpec;
+import dev.penstock.pipeline.DbtSpec;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.Pipeline.Part;
@@ -88,10 +89,19 @@ public final class PipelineFile {
         Optional<DatabaseSpec> warehouse = root.optional("warehouse")
                 .map(value -> DatabaseReader.warehouse(
                         value, azure, root.entries("sources").values()));
-        List<SourceSpec> specs = sources(root)
-                .filter(value -> parts.contains(Part.SOURCES))
-                .map(value -> SourceReader.read(value, azure))
-                .orElse(List.of());
+        Optional<SourceSpec> models = root.optional("transform").flatMap(TransformReader::sourceOfModels);
+        List<SourceSpec> specs = !parts.contains(Part.SOURCES)
+                ? List.of()
+                : Stream.concat(
+                                (models.isPresent() ? root.optional("sources") : sources(root))
+                                        .stream().flatMap(value -> SourceReader.read(value, azure).stream()),
+                                models.stream())
+                        .toList();
+        if (models.isPresent() && root.entries("sources").containsKey(DbtSpec.SOURCE)) {
+            throw models.get()
+                    .place()
+                    .error("its models are the source named dbt, and so is another", "Give that one another name.");
+        }
         Pipeline pipeline = new Pipeline(
                 name,
                 file,

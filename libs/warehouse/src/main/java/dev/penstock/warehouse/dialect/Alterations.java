@@ -29,5 +29,8 @@ public interface Alterations {
         return List.of();
     }
 
+    /** @param column empty for the table or view itself */
+    default void comment(Session session, TableName relation, boolean view, String column, String text) {}
+
     default void makeReadOnly(Session session, TableName table) {}
 }

@@ -85,4 +85,13 @@ record PostgresAlterations(Tables tables, Views views) implements Alterations {
                 when (pg_catalog.current_setting('penstock.session', true) is distinct from 'on')
                 execute function dq.refuse_write()""".formatted(quote(table)));
     }
+
+    @Override
+    public void comment(Session session, TableName relation, boolean view, String column, String text) {
+        session.execute("comment on "
+                + (!column.isEmpty()
+                        ? "column " + quote(relation) + "." + quote(column)
+                        : (view ? "view " : "table ") + quote(relation))
+                + " is " + PostgresSql.literal(text));
+    }
 }

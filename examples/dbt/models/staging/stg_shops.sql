@@ -1,0 +1,1 @@
+select id as shop_id, name from {{ ref('raw_shops') }}

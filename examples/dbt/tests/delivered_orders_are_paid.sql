@@ -1,0 +1,1 @@
+select * from {{ ref('orders') }} where status = 'delivered' and paid = 0
