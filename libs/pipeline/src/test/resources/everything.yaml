@@ -26,6 +26,7 @@ sources:
         rename: {cust_no: customer_id}
         where: order_date >= '2020-01-01'
         normalize: {state: [trim, upper]}
+        mask: {email: hash}
         allow_rounding: [order_date]
         free_checks: {keys: warn, references: "off", not_emptied: error}
       - {query: select 1 as sku, name: prices, load: compare, key: [sku]}
@@ -52,6 +53,7 @@ sources:
         allow_rounding: false
         rename: {town: city}
         normalize: {city: [trim]}
+        mask: {born: year}
   marts: {type: warehouse, ready_when: select max(id) from etl.finished, tables: [analytics.*], skip: [log], new_columns: add, in_place: false, allow_unaudited: [etl.*], allow_rounding: false}
 transform: {command: [dbt, build], directory: dbt, env: {DBT_TARGET: prod}, timeout: 2h, watch: [dbt/models]}
 models:
@@ -109,6 +111,7 @@ lakeviews:
   tables:
     - {from: bronze.accounts, name: account, key: [id], snapshot_column: as_of, exclude: [tags], checks: [{not_null: [name]}]}
 remind_after: 8h
+mask_key: sixteen letters or more
 late_after: 2h
 due: {at: "07:00", since: "22:00", days: [mon, tue], zone: Australia/Sydney}
 stuck_after: 45m

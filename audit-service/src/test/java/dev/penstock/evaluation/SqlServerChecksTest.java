@@ -8,6 +8,7 @@ import dev.penstock.check.RunTables;
 import dev.penstock.check.Scope;
 import dev.penstock.check.Severity;
 import dev.penstock.check.Tolerance;
+import dev.penstock.check.kind.DbtTest;
 import dev.penstock.check.kind.Keys;
 import dev.penstock.check.kind.Kinds;
 import dev.penstock.check.kind.NotEmptied;
@@ -26,6 +27,7 @@ import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.FabricSpec;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.sql.SqlTemplate;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
 import dev.penstock.table.Column;
@@ -130,6 +132,14 @@ class SqlServerChecksTest {
                                         null),
                                 check("orders", new PastVersions(new NotNull(List.of("status"))), "id > 0"),
                                 check("orders_snapshots", new SnapshotSizes(), null),
+                                check(
+                                        "orders",
+                                        new DbtTest(
+                                                SqlTemplate.parse("select id from {{ ref('orders') }}"),
+                                                "count(*)",
+                                                "!= 0",
+                                                "> 5"),
+                                        null),
                                 check("orders", new NotEmptied(), null)))
                 .toList();
         assertThat(checks.stream().<Class<?>>map(check -> check.rule().getClass()))

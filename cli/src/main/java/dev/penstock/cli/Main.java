@@ -7,9 +7,12 @@ import dev.penstock.cli.command.DeadLettersCommand;
 import dev.penstock.cli.command.DecisionCommands;
 import dev.penstock.cli.command.DemoCommand;
 import dev.penstock.cli.command.DoctorCommand;
+import dev.penstock.cli.command.EraseCommand;
+import dev.penstock.cli.command.ErasuresCommand;
 import dev.penstock.cli.command.InitCommand;
 import dev.penstock.cli.command.LakeViewsCommand;
 import dev.penstock.cli.command.MigrateCommand;
+import dev.penstock.cli.command.RemoveCommand;
 import dev.penstock.cli.command.RunCommand;
 import dev.penstock.cli.command.ServeCommand;
 import dev.penstock.cli.command.ShowCommand;
@@ -47,6 +50,9 @@ import picocli.CommandLine.Option;
             DecisionCommands.Pin.class,
             DecisionCommands.Unpin.class,
             MigrateCommand.class,
+            EraseCommand.class,
+            ErasuresCommand.class,
+            RemoveCommand.class,
             LakeViewsCommand.class,
             UpCommand.class,
             ServeCommand.class,

@@ -84,7 +84,7 @@ class ApiTest {
         String decision = decide("'kind': 'pin', 'name': 'march'").get("id").asText();
         for (Route route : routes) {
             String path = route.path().text();
-            if (route.method().equals("GET") && !path.endsWith(".yaml")) {
+            if (route.method().equals("GET") && !path.endsWith(".yaml") && !path.contains("erasures")) {
                 String filled = path.replace("{pipeline}", "sales")
                         .replace("{run}", "2")
                         .replace("requests/{id}", "requests/" + Urls.encode(NIGHTLY))
@@ -258,6 +258,36 @@ class ApiTest {
 
     @Test
     @Order(3)
+    void anErasureIsCarriedOutOnceAndAnswersWithItsReceipt() {
+        String request =
+                "{'id': 'T-1', 'table': 'orders', 'keys': [{'id': 2}], 'reason': 'Mr Secret asked'}".replace('\'', '"');
+        assertThat(served.settle("erasures", request).get("note").asText()).contains("the source still has such a row");
+        assertThat(served.post(
+                                SALES + "/erasures",
+                                JSON,
+                                request.replace("[{", "{").replace("}]", "}"))
+                        .expect(400)
+                        .body())
+                .contains("keys");
+        project.source.execute("delete from orders where id = 2");
+
+        JsonNode receipt = served.settle("erasures", request.replace("T-1", "T-2"));
+
+        assertThat(receipt.get("state").asText() + " " + receipt.get("by").asText() + " "
+                        + receipt.get("reason").asText())
+                .isEqualTo("done ann [erased] asked");
+        document.assertDescribes(
+                "get",
+                "/pipelines/{pipeline}/erasures/{id}",
+                200,
+                served.get(OPERATOR, SALES + "/erasures/T-2").expect(200).json());
+        assertThat(served.settle("erasures", request.replace("T-1", "T-2"))).isEqualTo(receipt);
+        assertThat(project.dumpedWith("Mr Secret", "98765432")).isEmpty();
+        served.get(VIEWER, SALES + "/erasures/T-2").expect(403);
+    }
+
+    @Test
+    @Order(4)
     void aRequestIsPendingWhileItsLoadWaitsAndFailsWithIt() throws SQLException {
         Served.Reply pending;
         try (Connection blocker = project.warehouse.connect()) {

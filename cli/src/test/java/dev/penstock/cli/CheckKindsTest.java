@@ -156,8 +156,11 @@ class CheckKindsTest {
                 .toList();
         String manual = Files.readString(TestServers.checkout().resolve("docs/checks.md"));
 
-        // The last two come only with snapshots, and are tested with those.
-        assertThat(Stream.concat(KINDS.stream().map(kind -> kind.get(0)), Stream.of("past_versions", "snapshot_sizes")))
+        // The last three come only with snapshots or dbt, and are tested with those.
+
+        assertThat(Stream.concat(
+                        KINDS.stream().map(kind -> kind.get(0)),
+                        Stream.of("past_versions", "snapshot_sizes", "dbt_test")))
                 .hasSameElementsAs(kinds);
         assertThat(kinds).allSatisfy(kind -> assertThat(manual).contains("\n| `" + kind + "` |"));
     }

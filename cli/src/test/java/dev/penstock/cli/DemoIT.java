@@ -47,16 +47,22 @@ class DemoIT {
                             "Run 4 is published",
                             "alert \"recovered\"",
                             "4    2061",
+                            "Run 5 is published",
+                            "alert \"quarantined\"",
+                            "1000  customers: pattern (email)",
+                            "5    2067",
+                            "Run 6 is published",
+                            "6    2068",
                             "One customer's history",
                             "Customer 7  US",
                             "Customer 7  DE")
                     .doesNotContain("??");
             await().atMost(Served.TIMEOUT)
                     .untilAsserted(() -> assertThat(open(console, session).body())
-                            .contains("shop is published", "Readers see run 4"));
+                            .contains("shop is published", "Readers see run 6"));
             try (Launched status = new Launched(folder, "status", ".penstock/demo/shop.yaml")) {
                 assertThat(status.awaitExit()).isZero();
-                assertThat(status.out()).contains("readers see run 4");
+                assertThat(status.out()).contains("readers see run 6");
             }
         }
 

@@ -1,11 +1,13 @@
 package dev.penstock.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.penstock.cli.terminal.Invocation;
+import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestServers;
 import java.io.IOException;
@@ -126,6 +128,31 @@ final class Project implements AutoCloseable {
                                 "select format('update dq.%I set %2$I = %2$I - interval %3$L', table_name, column_name, '"
                                         + interval
                                         + "') from information_schema.columns where table_schema = 'dq' and data_type = 'timestamp with time zone'")));
+    }
+
+    /** The whole warehouse, by pg_dump. */
+    String dump() {
+        DatabaseSpec spec = warehouse.spec();
+        ProcessBuilder program = new ProcessBuilder(
+                        "pg_dump",
+                        "-U",
+                        spec.user(),
+                        spec.url().reveal().substring("jdbc:".length()).replaceFirst("\\?.*", ""))
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        program.environment().put("PGPASSWORD", spec.password().reveal());
+        try {
+            String dump = new String(program.start().getInputStream().readAllBytes(), UTF_8);
+            assertThat(dump).contains("dump complete");
+            return dump.replaceAll("(?m)^.(un)?restrict .*", "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    List<String> dumpedWith(String... texts) {
+        return dump().lines()
+                .filter(line -> Stream.of(texts).anyMatch(line::contains))
+                .toList();
     }
 
     /** What readers see of a table. */

@@ -21,19 +21,27 @@ import org.jspecify.annotations.Nullable;
  * needs no tracking, and leaves the source's as it is.
  */
 public record FirstRows(Pipeline pipeline, SourceSpec source) {
-    /** @param table as the source has it when it is compared */
-    public record Read(SourceTable table, List<@Nullable String[]> rows) {}
+    /**
+     * @param table as the source has it when it is compared
+     * @param cutShort whether the table may have more rows
+     */
+    public record Read(SourceTable table, List<@Nullable String[]> rows, boolean cutShort) {}
 
     public Read of(SourceTable table, int most) {
+        return Sources.hidingMasked(source, () -> read(table, most));
+    }
+
+    private Read read(SourceTable table, int most) {
         try (Source narrowed = Sources.open(pipeline, only(compared(table)))) {
             List<SourceTable> planned = narrowed.tables();
             Collector collector = new Collector(most);
             try (Cut cut = narrowed.open(Optional.empty(), planned)) {
                 cut.read(Map.of(table.name(), Cut.ASKED_FOR), collector);
+                return new Read(planned.get(0), collector.rows, false);
             } catch (Enough expected) {
                 // A reader that merely returned would have the source send the rest of the table.
+                return new Read(planned.get(0), collector.rows, true);
             }
-            return new Read(planned.get(0), collector.rows);
         }
     }
 
@@ -50,6 +58,7 @@ public record FirstRows(Pipeline pipeline, SourceSpec source) {
                 spec.rename(),
                 spec.where(),
                 spec.normalize(),
+                spec.mask(),
                 TableSpec.Load.COMPARE,
                 spec.key(),
                 HistorySpec.NONE,
@@ -92,7 +101,8 @@ public record FirstRows(Pipeline pipeline, SourceSpec source) {
         public void requireConsent(Map<String, String> reasons) {}
 
         @Override
-        public void compare(SourceTable table, String reason, Rows all) {
+        public void compare(SourceTable table, String reason, Rows read) {
+            Rows all = table.stored(read);
             long characters = 0;
             for (@Nullable String[] row = all.next(); row != null; row = all.next()) {
                 rows.add(row);

@@ -11,18 +11,25 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.lakeviews.ScheduledRefresh;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Dropped;
+import dev.penstock.ledger.ErasureRequest;
+import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Progress;
+import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Rechecks;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Check;
+import dev.penstock.loader.erase.Completion;
+import dev.penstock.loader.erase.Eraser;
+import dev.penstock.loader.erase.Today;
 import dev.penstock.loader.history.VerdictAwaited;
 import dev.penstock.loader.plan.EditedChecks;
 import dev.penstock.loader.plan.Migration;
+import dev.penstock.loader.run.ErasedRows;
 import dev.penstock.loader.run.FreshStart;
 import dev.penstock.loader.run.Purge;
 import dev.penstock.loader.run.RetiredColumns;
@@ -56,6 +63,9 @@ public final class Loader implements AutoCloseable {
     /** Whether the last load ended well, which on a metered warehouse spares a look for dropped tables. */
     private boolean sound;
 
+    /** The erasures that were open when the last load began, if that ended well. */
+    private List<String> openErasures = List.of();
+
     public Loader(Pipeline pipeline, List<Source> sources, Ledger ledger, Progress progress) {
         this.pipeline = pipeline;
         this.sources = sources;
@@ -87,17 +97,84 @@ public final class Loader implements AutoCloseable {
 
     /** What stops {@link #load} until a person says yes. */
     public List<Loss> lossesAwaitingConsent() {
-        return survey(List.of(), Migration::awaitingConsent);
+        ledger.forget(Step.LOAD);
+        return survey(catalogs(), List.of(), Migration::awaitingConsent);
     }
 
     /** That, as it is once these columns count as renamed and these tables are reloaded, and the excluded columns that kept runs still hold. */
     public List<Loss> migration(List<String> renames, List<String> reload) {
-        return survey(reload, migration -> migration.with(renames));
-    }
-
-    private List<Loss> survey(List<String> reload, Function<Migration, List<Loss>> question) {
         ledger.forget(Step.LOAD);
         Map<Source, List<SourceTable>> catalogs = catalogs();
+        List<Loss> losses = survey(catalogs, reload, migration -> migration.with(renames));
+        List<Loss.Masked> masks = masksAmong(losses);
+        return masks.isEmpty()
+                ? losses
+                : Stream.concat(
+                                losses.stream().filter(loss -> !masks.contains(loss)),
+                                eraser(catalogs, losses).withCost(masks).stream())
+                        .toList();
+    }
+
+    private static List<Loss.Masked> masksAmong(List<Loss> losses) {
+        return losses.stream()
+                .filter(Loss.Masked.class::isInstance)
+                .map(Loss.Masked.class::cast)
+                .toList();
+    }
+
+    private Eraser eraser(Map<Source, List<SourceTable>> catalogs, List<Loss> allowed) {
+        return new Eraser(
+                ledger.read(records -> {
+                    Pipeline whole = TransformState.withModels(pipeline, records);
+                    Migration now = new Migration(whole, records, ledger.dialect(), catalogs, List.of());
+                    return new Today(whole, now.plan(), now.tables(allowed));
+                }),
+                ledger,
+                progress);
+    }
+
+    /** What an erasure would do to the rows that have been loaded. It changes nothing. */
+    public Receipt preview(Receipt pending, ErasureRequest request) {
+        ledger.forget(Step.LOAD);
+        return eraser(catalogs(), List.of()).preview(pending, request);
+    }
+
+    /** Whether {@link #erase} or {@link #completeErasures} may have work. */
+    public boolean hasErasures() {
+        return !openErasures.isEmpty();
+    }
+
+    /**
+     * Carries out the erasures that were asked for before the last load, so that they know the sources as those stood afterwards.
+     *
+     * @return whether a run must be loaded in place of one that is given up
+     */
+    public boolean erase() {
+        List<String> due = ledger.read(records -> new Erasures(records).pending()).stream()
+                .filter(openErasures::contains)
+                .toList();
+        if (!due.isEmpty()) {
+            due.forEach(eraser(catalogs(), List.of())::carryOut);
+        }
+        openErasures = List.of();
+        return ledger.read(records -> due.stream()
+                .flatMap(id -> new Erasures(records).find(id).stream())
+                .anyMatch(receipt -> receipt.effects()
+                        .givenUp()
+                        .runs()
+                        .contains(records.runs().newest().map(Run::id).orElse(0L))));
+    }
+
+    /** Returns whether one still waits for a publish. */
+    public boolean completeErasures() {
+        return ledger.read(records -> new Erasures(records).open()).stream()
+                .map(new Completion(pipeline, ledger, progress)::advance)
+                .toList()
+                .contains(true);
+    }
+
+    private List<Loss> survey(
+            Map<Source, List<SourceTable>> catalogs, List<String> reload, Function<Migration, List<Loss>> question) {
         return ledger.read(records -> Stream.of(
                         freshStart(records).losses().stream(),
                         question
@@ -108,6 +185,7 @@ public final class Loader implements AutoCloseable {
                                         catalogs,
                                         reload))
                                 .stream(),
+                        new ErasedRows(pipeline, ledger, records, List.of()).awaitingConsent().stream(),
                         TransformState.awaitingConsent(pipeline, records).stream())
                 .flatMap(Function.identity())
                 .toList());
@@ -130,6 +208,14 @@ public final class Loader implements AutoCloseable {
                 .toList();
         ledger.forget(Step.LOAD);
         sound = false;
+        // Asked again, since an earlier attempt may have masked them, and no value may be masked twice.
+        if (!masksAmong(losses).isEmpty()) {
+            Map<Source, List<SourceTable>> catalogs = catalogs();
+            Optional.of(masksAmong(survey(catalogs, List.of(), migration -> migration.awaitingConsent(losses))))
+                    .filter(masks -> !masks.isEmpty())
+                    .ifPresent(masks -> eraser(catalogs, losses).mask(masks, decision));
+            ledger.forget(Step.LOAD);
+        }
         Optional<Long> run = load(
                 new Request(Optional.empty(), tables),
                 records -> true,
@@ -154,6 +240,8 @@ public final class Loader implements AutoCloseable {
             Request request, Predicate<Records> stillOwed, List<Loss> allowed, BiConsumer<Records, Long> note) {
         boolean trusted = sound && ledger.isMetered();
         sound = false;
+        openErasures = List.of();
+        List<String> erasures = ledger.recall(Step.LOAD, records -> new Erasures(records).open());
         Optional<String> resume = ledger.recall(Step.LOAD, records -> {
             VerdictAwaited.check(pipeline, records);
             return records.decisions().resumption().awaitingLoad();
@@ -185,6 +273,7 @@ public final class Loader implements AutoCloseable {
                 newestSealed(lease.records()).ifPresent(run -> askForRecheck(lease, run));
             }
             sound = true;
+            openErasures = erasures;
             return sealed;
         }
     }
@@ -209,7 +298,8 @@ public final class Loader implements AutoCloseable {
 
     private Map<Source, List<SourceTable>> catalogs() {
         Map<Source, List<SourceTable>> catalogs = new LinkedHashMap<>();
-        sources.forEach(source -> catalogs.put(source, source.tablesAt(() -> positionOf(source))));
+        sources.forEach(source -> catalogs.put(
+                source, Sources.hidingMasked(source.spec(), () -> source.tablesAt(() -> positionOf(source)))));
         return catalogs;
     }
 

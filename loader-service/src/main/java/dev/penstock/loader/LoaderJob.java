@@ -1,8 +1,11 @@
 package dev.penstock.loader;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
+import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.OwedWork;
 import dev.penstock.ledger.Records;
@@ -48,6 +51,7 @@ final class LoaderJob implements Job {
     private boolean owed;
     private Instant tidyAt;
     private int verdictPolls;
+    private int erasurePolls;
 
     /** Of this job's last load, which it dates by its start, so as to know the next without a look. */
     private Instant began = Instant.MAX;
@@ -76,12 +80,34 @@ final class LoaderJob implements Job {
     public Turn work(Wake wake) {
         ledger.forget(Step.LOAD);
         try {
-            return loadIfOwed(wake);
+            boolean erasing = ledger.recall(
+                    Step.LOAD, records -> !new Erasures(records).open().isEmpty());
+            owed |= erasing
+                    && ledger.recall(
+                            Step.LOAD,
+                            records -> !new Erasures(records).pending().isEmpty());
+            Turn turn = loadIfOwed(wake);
+            return erasing ? erase(turn) : turn;
         } catch (VerdictAwaited e) {
             return awaitVerdict();
         } finally {
             loader.watchTracking();
         }
+    }
+
+    /** No event tells the loader of a publish, so it looks ever more rarely while an erasure waits for one. */
+    private Turn erase(Turn turn) {
+        boolean erased = loader.hasErasures();
+        owed |= erased && loader.erase();
+        boolean waits = loader.completeErasures();
+        erasurePolls = waits ? erasurePolls + 1 : 0;
+        Stream<Instant> again = Stream.of(
+                        ledger.clock().instant().plusSeconds(owed ? 0 : 1L << Math.min(erasurePolls, 12)))
+                .filter(any -> waits || owed);
+        return new Turn(
+                Stream.concat(turn.next().stream(), again).min(Comparator.naturalOrder()),
+                Stream.concat(turn.toWake().stream(), Stream.of(Step.PUBLISH).filter(any -> erased))
+                        .collect(toSet()));
     }
 
     /** On a metered warehouse the audit may never have heard of the run, and is asked ever more rarely. */

@@ -22,6 +22,7 @@ import dev.penstock.loader.plan.LossGuard;
 import dev.penstock.loader.plan.Reconciliation;
 import dev.penstock.loader.quarantine.Quarantine;
 import dev.penstock.loader.run.CheckIndexes;
+import dev.penstock.loader.run.ErasedRows;
 import dev.penstock.loader.run.InPlaceLoad;
 import dev.penstock.loader.run.LandedTables;
 import dev.penstock.loader.run.LayoutUpgrade;
@@ -121,6 +122,7 @@ record RunBuild(
                 return rebuilt;
             }
         }
+        ErasedRows erased = new ErasedRows(pipeline, ledger, lease.records(), allowed);
         List<Boolean> current = new ArrayList<>();
         List<Boolean> lacking = new ArrayList<>();
         catalogs.forEach((source, tables) -> {
@@ -130,12 +132,15 @@ record RunBuild(
                     return totals.attach(plan.checks(draft.tables()));
                 });
             }
-            reached.put(source, new SourceLoad(source, draft, history.takers(), progress).run(tables, reload, cut -> {
+            reached.put(
+                    source,
+                    new SourceLoad(source, draft, history.takers(), erased, progress).run(tables, reload, cut -> {
                         totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges());
                         current.add(cut.isCurrent());
                         lacking.add(cut.lacksInput());
                     }));
         });
+        erased.settle(lease);
         Optional<Long> sealed = derive(plan, draft, history, quarantine, totals, reload);
         if (sealed.isEmpty()) {
             draft.endUnsealed(

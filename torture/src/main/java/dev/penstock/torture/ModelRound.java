@@ -3,6 +3,8 @@ package dev.penstock.torture;
 import dev.penstock.text.Words;
 import dev.penstock.torture.judge.Sql;
 import dev.penstock.torture.model.InProcess;
+import dev.penstock.torture.model.PeopleStory;
+import dev.penstock.torture.model.Play;
 import dev.penstock.torture.model.Story;
 import dev.penstock.torture.rig.Checkout;
 import dev.penstock.torture.rig.Postgres;
@@ -34,6 +36,18 @@ final class ModelRound implements Round {
     @Option(names = "--seeds", paramLabel = "N", description = "How many pipelines, from --seed on; 20 by default.")
     int seeds = 20;
 
+    enum Kind {
+        EDITS,
+        PEOPLE,
+        BOTH
+    }
+
+    @Option(
+            names = "--story",
+            paramLabel = "edits|people|both",
+            description = "Edits, files and time; or quarantine and erasures; by default both.")
+    Kind story = Kind.BOTH;
+
     @Option(names = "--events", paramLabel = "N", description = "For each; 8 by default.")
     int events = 8;
 
@@ -57,7 +71,24 @@ final class ModelRound implements Round {
                 players.add(() -> {
                     int wrong = 0;
                     for (long seed = next.getAndIncrement(); seed < first + seeds; seed = next.getAndIncrement()) {
-                        wrong += play(new Story(seed, command, source, warehouse, folder), seed, folder, out) ? 0 : 1;
+                        if (story != Kind.PEOPLE) {
+                            wrong += play(
+                                            new Story(seed, command, source, warehouse, folder),
+                                            "seed " + seed,
+                                            folder,
+                                            out)
+                                    ? 0
+                                    : 1;
+                        }
+                        if (story != Kind.EDITS) {
+                            wrong += play(
+                                            new PeopleStory(seed, command, source, warehouse, folder),
+                                            "people seed " + seed,
+                                            folder,
+                                            out)
+                                    ? 0
+                                    : 1;
+                        }
                     }
                     return wrong;
                 });
@@ -73,13 +104,13 @@ final class ModelRound implements Round {
         }
     }
 
-    private boolean play(Story story, long seed, Path folder, PrintWriter out) throws IOException, SQLException {
-        Optional<String> mismatch = story.play(events);
+    private boolean play(Play play, String seed, Path folder, PrintWriter out) throws IOException, SQLException {
+        Optional<String> mismatch = play.play(events);
         if (mismatch.isPresent()) {
-            Files.write(folder.resolve("seed-" + seed + ".log"), story.log());
-            out.println("VIOLATION seed " + seed + ": " + mismatch.get());
+            Files.write(folder.resolve(seed.replace(' ', '-') + ".log"), play.log());
+            out.println("VIOLATION " + seed + ": " + mismatch.get());
         }
-        story.cleanUp();
+        play.cleanUp();
         return mismatch.isEmpty();
     }
 }

@@ -48,6 +48,13 @@ public final class Penstock {
         start("run").awaitSuccess();
     }
 
+    /** Loads, then erases these customers with all that refers to them, or fails. */
+    public void erase(List<Long> customers) {
+        List<String> words = new ArrayList<>(List.of("customers", "--cascade", "--reason", "the benchmark"));
+        customers.forEach(id -> words.addAll(List.of("--key", "id=" + id)));
+        start(List.of("erase"), words).awaitSuccess();
+    }
+
     /** What loads on request. */
     public interface Loads extends AutoCloseable {
         void askForLoad();
@@ -66,10 +73,15 @@ public final class Penstock {
     }
 
     private Program start(String... words) {
+        return start(List.of(words), List.of());
+    }
+
+    private Program start(List<String> words, List<String> afterTheFile) {
         List<String> command =
                 new ArrayList<>(List.of(lab.checkout().resolve("penstock").toString()));
-        command.addAll(List.of(words));
+        command.addAll(words);
         command.add("bench.yaml");
+        command.addAll(afterTheFile);
         return new Program(
                 folder,
                 Map.of("PENSTOCK_PORT", Integer.toString(Ports.free()), "PENSTOCK_CONSOLE_TOKEN", TOKEN),

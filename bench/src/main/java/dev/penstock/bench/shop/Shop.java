@@ -1,8 +1,11 @@
 package dev.penstock.bench.shop;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.penstock.bench.lab.Db;
 import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Penstock;
+import java.util.List;
 import java.util.StringJoiner;
 
 /** A source database of customers, their orders and those orders' lines, and the changes that it goes through. */
@@ -21,7 +24,7 @@ public final class Shop {
             checks:
               customers: [not_null: [name]]
               orders: [range: {column: total, min: 0}, accepted_values: {column: status, values: [open, paid, shipped]}]
-              order_lines: [range: {column: quantity, min: 1}, expression: price >= 0 and discount < 1]
+              order_lines: [range: {column: quantity, min: 1}, expression: price >= 0 and discount < 1%s]
             """;
 
     /** The same audit by hand, for tables whose primary keys have already proved their keys. */
@@ -76,11 +79,28 @@ public final class Shop {
                 "");
     }
 
+    /** That, with a hash in place of a text of its largest table. */
+    public Penstock maskingPenstock() {
+        return penstock(
+                "{from: customers, normalize: {name: [trim]}}, {from: orders, normalize: {status: [trim]}}, {from: order_lines, mask: {description: hash}}",
+                "mask_key: the benchmark's own\n");
+    }
+
+    /** With one more rule, which the bad rows of {@link #change(int, int)} break. */
+    public Penstock quarantiningPenstock() {
+        return penstock("public.*", ", {range: {column: product, min: 0}, severity: quarantine}", "");
+    }
+
     private Penstock penstock(String tables, String settings) {
+        return penstock(tables, "", settings);
+    }
+
+    private Penstock penstock(String tables, String ruleOfLines, String settings) {
         Penstock penstock = new Penstock(
                 lab,
                 lab.newFolder(),
-                "sources: {shop: {" + source.yaml() + ", tables: [" + tables + "]}}\n" + ROW_RULES + settings);
+                "sources: {shop: {" + source.yaml() + ", tables: [" + tables + "]}}\n"
+                        + ROW_RULES.formatted(ruleOfLines) + settings);
         penstock.track();
         return penstock;
     }
@@ -101,17 +121,35 @@ public final class Shop {
 
     /** Commits that many changes, spread over the tables, in one transaction: 80% updates, 10% inserts and 10% deletes. */
     public void change(int count) {
+        change(count, 0);
+    }
+
+    /** @param bad how many of them give a line a product that cannot be */
+    public void change(int count, int bad) {
         changes++;
         StringJoiner statements = new StringJoiner(";\n");
         for (ShopTable table : ShopTable.ALL) {
             statements.add("update %s set %s where %s"
                     .formatted(table.name(), table.update(), spread(table, count * 8L / 10 * table.share() / 20, 0)));
         }
+        statements.add("update order_lines set product = -1 where " + spread(ShopTable.LINES, bad, 0));
         statements.add("delete from order_lines where " + spread(ShopTable.LINES, count / 10, 7));
         statements.add(addLines(count / 10));
         source.execute(statements
                 .add("update customers set visits = " + changes + " where id = 1")
                 .toString());
+    }
+
+    /** Deletes that many customers, with their orders, and returns their ids. */
+    public List<Long> deleteCustomers(int count) {
+        List<Long> ids =
+                source.rows("select id from customers where id > 1 order by md5(id::text) limit " + count).stream()
+                        .map(Long::valueOf)
+                        .toList();
+        source.execute(
+                "delete from order_lines where order_id in (select id from orders where customer_id in (%s)); delete from orders where customer_id in (%1$s); delete from customers where id in (%1$s)"
+                        .formatted(ids.stream().map(String::valueOf).collect(joining(", "))));
+        return ids;
     }
 
     public void changeEveryRow() {

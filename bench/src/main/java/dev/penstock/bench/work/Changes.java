@@ -10,7 +10,11 @@ import dev.penstock.bench.shop.Shop;
  *
  * @param start sets the copying off, where it does not go by itself
  */
-record Changes(Lab lab, Shop shop, Db copy, String schema, Runnable start) {
+record Changes(Lab lab, Shop shop, Db copy, String schema, Runnable start, int badPercent) {
+    Changes(Lab lab, Shop shop, Db copy, String schema, Runnable start) {
+        this(lab, shop, copy, schema, start, 0);
+    }
+
     /** Not counted: they are for compilers and caches. */
     private static final int WARM_UPS = 2;
 
@@ -24,7 +28,7 @@ record Changes(Lab lab, Shop shop, Db copy, String schema, Runnable start) {
         Times times = new Times();
         for (int round = 0; round < rounds; round++) {
             lab.settle();
-            shop.change(count);
+            shop.change(count, count * badPercent / 100);
             times.take(() -> {
                 start.run();
                 shop.awaitChange(copy, schema);

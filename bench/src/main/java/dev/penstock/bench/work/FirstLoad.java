@@ -38,6 +38,17 @@ public final class FirstLoad implements Work {
                     }));
         }
         penstock(lab, shop, shop.parsingPenstock(), parsing);
+        Times hashing = new Times();
+        Penstock masking = shop.maskingPenstock();
+        lab.settle();
+        hashing.take(masking::run);
+        shop.source()
+                .requireSame(
+                        "select id, 64 from order_lines",
+                        masking.warehouse(),
+                        "select id, length(description) from bench.order_lines");
+        lab.drop(masking.warehouse());
+        lab.dropSlotsOf(shop.source());
         // These take several times as long, so one round of each is enough.
         if (Pgloader.isInstalled()) {
             peer(lab, shop, target -> pgloader.take(() -> Pgloader.copyShop(lab, shop.source(), target)));
@@ -45,6 +56,7 @@ public final class FirstLoad implements Work {
         peer(lab, shop, target -> debezium(lab, shop, target, debezium));
         report.time("Penstock, audited and published", penstock);
         report.time("the same with every value parsed", parsing);
+        report.time("and with a column of the largest table hashed", hashing);
         report.time("the same command on 2,000 rows", idle);
         report.time("the limit: binary COPY, indexes, checks by hand", limit);
         report.time("Debezium, unchecked", debezium);
@@ -56,6 +68,7 @@ public final class FirstLoad implements Work {
                     1.25);
         }
         report.atMost("with every value parsed", parsing.median() / limit.median(), 2);
+        report.atMost("with a hashed column, against every value parsed", hashing.median() / parsing.median(), 1.3);
         report.atLeast("times faster than Debezium", debezium.median() / penstock.median(), 3);
         if (Pgloader.isInstalled()) {
             report.time("pgloader, unchecked", pgloader);

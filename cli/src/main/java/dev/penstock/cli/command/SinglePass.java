@@ -64,6 +64,9 @@ final class SinglePass {
         watchTracking(loader);
         audit();
         publish();
+        if (loader.hasErasures()) {
+            erase(loader);
+        }
         if (publishersTurn.isPresent()) {
             // A refresh can take an hour, which a held run's alert must not wait for.
             alert();
@@ -72,6 +75,20 @@ final class SinglePass {
         alert();
         throwFirstFault();
         loader.purge(1);
+    }
+
+    /** After the publish, so that the run which readers see has usually lost those rows already, and need not change. */
+    private void erase(Loader loader) {
+        step(Step.LOAD, () -> {
+            if (loader.erase()) {
+                afterAnyVerdict(() -> loader.load(Loader.Request.PLAIN));
+            }
+        });
+        audit();
+        publish();
+        if (faults.isEmpty()) {
+            step(Step.LOAD, loader::completeErasures);
+        }
     }
 
     private void watchTracking(Loader loader) {

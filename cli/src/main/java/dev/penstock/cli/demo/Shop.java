@@ -16,7 +16,7 @@ record Shop(Database database) {
 
     void open() {
         transact("""
-                create table customers (id int primary key, name text not null, country char(2) not null, card_number text);
+                create table customers (id int primary key, name text not null, country char(2) not null, card_number text, email text);
                 create table orders (
                     id int primary key, customer_id int not null, order_date date not null,
                     status text not null, total numeric(10, 2) not null);
@@ -24,7 +24,7 @@ record Shop(Database database) {
                     order_id int references orders on delete cascade, line int, quantity int not null,
                     amount numeric(10, 2) not null, primary key (order_id, line));
                 insert into customers
-                select id, 'Customer ' || id, (array['AU', 'DE', 'JP', 'US'])[1 + id % 4], lpad(id::text, 16, '0')
+                select id, 'Customer ' || id, (array['AU', 'DE', 'JP', 'US'])[1 + id % 4], lpad(id::text, 16, '0'), 'customer' || id || '@example.com'
                 from generate_series(1, 200) as id;
                 """ + ORDERS.formatted("1 + id * 31 % 200", "2025-03-01", 30, 1, 2000));
     }
@@ -44,7 +44,16 @@ record Shop(Database database) {
 
     void fixTheImport() {
         transact(
-                "insert into customers values (999, 'Customer 999', 'AU', null); update customers set country = 'DE' where id = 7");
+                "insert into customers values (999, 'Customer 999', 'AU', null, 'new@example.com'); update customers set country = 'DE' where id = 7");
+    }
+
+    void signUpWithABadEmail() {
+        transact("insert into customers values (1000, 'Customer 1000', 'JP', null, 'no address');\n"
+                + ORDERS.formatted("case when id = 2064 then 1000 else 1 end", "2025-04-02", 1, 2064, 2070));
+    }
+
+    void correctTheEmail() {
+        transact("update customers set email = 'customer1000@example.com' where id = 1000");
     }
 
     private void transact(String sql) {

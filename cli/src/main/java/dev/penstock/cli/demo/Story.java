@@ -23,6 +23,9 @@ public final class Story {
     private static final String ONE_CUSTOMER =
             "select id, name, country, validfrom, validto, isactive from customers_history where id = 7 order by validfrom";
 
+    private static final String HELD_BACK =
+            "select id, _check, _since_run from shop_quarantine.customers union all select id, _check, _since_run from shop_quarantine.orders";
+
     private final DemoStage stage;
     private final PrintWriter out;
     private long lastRun;
@@ -64,7 +67,20 @@ public final class Story {
         reportAlert();
         askAsAnalyst("The analyst's query:");
 
-        chapter("5. One customer's history: it has the move, and nothing of the run that was held");
+        chapter("5. Seven more orders, one of them by a new customer with a bad email address");
+        stage.shop().signUpWithABadEmail();
+        stage.requestLoad();
+        reportRun(RunState.PUBLISHED);
+        reportAlert();
+        out.println(INDENT + "She and her order wait in quarantine, where an engineer can see why:");
+        ReaderQuery.print(stage.pipeline(), stage.ledger().warehouse(), HELD_BACK, out, INDENT + "  ");
+        askAsAnalyst("The analyst has the other six orders:");
+        chapter("6. The address is corrected, and the rows come back by themselves");
+        stage.shop().correctTheEmail();
+        stage.requestLoad();
+        reportRun(RunState.PUBLISHED);
+        askAsAnalyst("The analyst's query:");
+        chapter("7. One customer's history: it has the move, and nothing of the run that was held");
         ReaderQuery.print(stage.pipeline(), stage.ledger().warehouse(), ONE_CUSTOMER, out, INDENT);
     }
 
@@ -105,7 +121,9 @@ public final class Story {
                                 .collect(joining("; "))
                 : alert.event().data() instanceof Payload.Published published
                         ? "run " + published.run() + " is published"
-                        : CloudEvents.write(alert.event());
+                        : alert.event().data() instanceof Payload.RowsQuarantined held
+                                ? "run " + held.run() + " has " + held.rows() + " rows in quarantine"
+                                : CloudEvents.write(alert.event());
         out.println(INDENT + "The webhook received the alert \"" + alert.kind() + "\": " + said + ".");
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.text.Secret;
+import dev.penstock.yaml.YamlText;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Map;
@@ -80,16 +81,16 @@ public record DbtDraft(DbtProfile profile, String name, Path folder) {
                 .relativize(folder.toAbsolutePath().normalize())
                 .toString();
         return TEMPLATE.formatted(
-                Draft.scalar(name),
+                YamlText.scalar(name),
                 login.map(known -> known.keys().entrySet().stream()
                                 .map(key -> "\n  " + key.getKey() + ": " + key.getValue())
                                 .collect(joining("", "warehouse:", "")))
                         .orElse("# With no `warehouse`, it is an embedded PostgreSQL in .penstock/."),
-                Draft.scalar(project.isEmpty() ? "." : project),
+                YamlText.scalar(project.isEmpty() ? "." : project),
                 login.flatMap(any -> profile.variableOf(PASSWORD))
                         .map(variable -> "\n  env: {" + variable + ": \"${" + variable + "}\"}")
                         .orElse(""),
-                Draft.scalar(
+                YamlText.scalar(
                         profile.setting("schema").filter(name::equalsIgnoreCase).isPresent()
                                 ? name + "_published"
                                 : name));

@@ -1,12 +1,13 @@
 package dev.penstock.cli.init;
 
+import static dev.penstock.yaml.YamlText.comment;
+import static dev.penstock.yaml.YamlText.scalar;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * The text of a new pipeline file, with one source of the pipeline's own name.
@@ -17,10 +18,11 @@ record Draft(String name, Map<String, String> login) {
     /**
      * @param name in the warehouse
      * @param note what the catalog says of it
+     * @param masks for the columns that look personal
      */
-    record Entry(TableName from, String name, boolean compared, String note) {
+    record Entry(TableName from, String name, boolean compared, String note, Map<String, String> masks) {
         static Entry plain(TableName from, String name) {
-            return new Entry(from, name, false, "");
+            return new Entry(from, name, false, "", Map.of());
         }
     }
 
@@ -67,43 +69,50 @@ record Draft(String name, Map<String, String> login) {
         }
         lines.add("# A table also takes `exclude: [column]`, `rename`, `where` and `key`.");
         lines.add("tables:");
-        tables.forEach(table ->
-                lines.add("  - " + item(table) + (table.note().isEmpty() ? "" : "  # " + comment(table.note()))));
+        tables.forEach(table -> lines.addAll(entry(table)));
         leftOut.forEach((table, reason) -> lines.add("  # left out: " + comment(table + ": " + reason)));
         return TEMPLATE.formatted(
-                scalar(name),
-                lines.stream().map(line -> "    " + line).collect(joining("\n")),
-                scalar(exampleTable),
-                scalar(exampleColumn));
+                        scalar(name),
+                        lines.stream().map(line -> "    " + line).collect(joining("\n")),
+                        scalar(exampleTable),
+                        scalar(exampleColumn))
+                + (tables.stream().allMatch(table -> table.masks().isEmpty())
+                        ? ""
+                        : "\n# Some columns look personal; see the `mask` lines above. `hash` needs a secret:\n# mask_key: ${MASK_KEY}\n");
     }
 
-    private static String item(Entry table) {
-        String from =
-                scalar(part(table.from().schema()) + "." + part(table.from().name()));
-        String settings = (table.name().equals(table.from().name()) ? "" : ", name: " + scalar(table.name()))
-                + (table.compared() ? ", load: compare" : "");
-        return settings.isEmpty() ? from : "{from: " + from + settings + "}";
+    /** One with a mask to offer is written line by line, so that taking the # away is all that it needs. */
+    private static List<String> entry(Entry table) {
+        String note = table.note().isEmpty() ? "" : "  # " + comment(table.note());
+        List<String> settings = settings(table);
+        if (table.masks().isEmpty()) {
+            return List.of(
+                    "  - " + (settings.size() == 1 ? from(table) : "{" + String.join(", ", settings) + "}") + note);
+        }
+        List<String> lines = new ArrayList<>(List.of("  - " + settings.get(0) + note));
+        settings.stream().skip(1).forEach(setting -> lines.add("    " + setting));
+        lines.add(table.masks().entrySet().stream()
+                .map(mask -> scalar(mask.getKey()) + ": " + mask.getValue())
+                .collect(joining(", ", "    # mask: {", "}")));
+        return lines;
+    }
+
+    private static List<String> settings(Entry table) {
+        List<String> settings = new ArrayList<>(List.of("from: " + from(table)));
+        if (!table.name().equals(table.from().name())) {
+            settings.add("name: " + scalar(table.name()));
+        }
+        if (table.compared()) {
+            settings.add("load: compare");
+        }
+        return settings;
+    }
+
+    private static String from(Entry table) {
+        return scalar(part(table.from().schema()) + "." + part(table.from().name()));
     }
 
     private static String part(String name) {
         return name.matches("[\\p{L}\\w]+") ? name : '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    /** Text that reads back as it is, inside braces too, and in which nothing is taken for a variable. */
-    static String scalar(String text) {
-        if (text.matches("(?i)(?!null$)\\p{L}[\\p{L}\\w./-]*(:[\\w./=;-]+)*")) {
-            return text;
-        }
-        String literal = text.replace("${", "$${");
-        return comment(literal).equals(literal)
-                ? "'" + literal.replace("'", "''") + "'"
-                : '"' + comment(literal.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
-    }
-
-    /** Escapes what YAML takes for a line break, or refuses. */
-    private static String comment(String text) {
-        return Pattern.compile("[\\p{Cc}\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]")
-                .matcher(text)
-                .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }
 }

@@ -8,6 +8,7 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.file.PipelineFile;
 import dev.penstock.text.Secret;
+import dev.penstock.yaml.YamlText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +41,8 @@ public final class Login {
                 "url",
                 url.holdsASecret()
                         ? variable(prefix + "_URL", new Secret(url.jdbcUrl()))
-                        : Draft.scalar(url.jdbcUrl()));
-        user.or(url::user).ifPresent(login -> keys.put("user", Draft.scalar(login)));
+                        : YamlText.scalar(url.jdbcUrl()));
+        user.or(url::user).ifPresent(login -> keys.put("user", YamlText.scalar(login)));
         if (url.password().isPresent()) {
             usePassword(url.password().get());
         } else if (valueOf(passwordVariable).isPresent()) {

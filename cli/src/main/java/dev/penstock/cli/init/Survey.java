@@ -16,6 +16,8 @@ import dev.penstock.loader.FirstRows;
 import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
+import dev.penstock.table.Column;
+import dev.penstock.table.PersonalData;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Names;
 import dev.penstock.warehouse.jdbc.DatabaseException;
@@ -24,6 +26,7 @@ import dev.penstock.warehouse.postgres.PostgresDialect;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -166,8 +169,24 @@ public final class Survey {
     private static List<Draft.Entry> entries(List<SourceTable> tables, boolean compared) {
         return tables.stream()
                 .map(table -> new Draft.Entry(
-                        table.relation().orElseThrow(), table.name(), compared && table.isTracked(), note(table)))
+                        table.relation().orElseThrow(),
+                        table.name(),
+                        compared && table.isTracked(),
+                        note(table),
+                        masks(table)))
                 .toList();
+    }
+
+    private static Map<String, String> masks(SourceTable table) {
+        Map<String, String> masks = new LinkedHashMap<>();
+        for (Column column : table.columns()) {
+            boolean joins = table.key().contains(column.name())
+                    || table.foreignKeys().stream()
+                            .anyMatch(key -> key.columns().contains(column.name()));
+            PersonalData.maskFor(table.name(), column)
+                    .ifPresent(mask -> masks.put(column.name(), joins ? "hash" : mask));
+        }
+        return masks;
     }
 
     private static String note(SourceTable table) {

@@ -24,6 +24,9 @@ models:
     sql: select order_date as day, sum(total) as revenue from {{ ref('orders') }} group by order_date
 
 checks:
+  customers:
+    - pattern: {column: email, like: '%@%'}
+      severity: quarantine
   orders:
     - references: {columns: [customer_id], table: customers}
     - accepted_values: {column: status, values: [open, paid, shipped]}

@@ -52,6 +52,11 @@ public interface Catalog {
 
     String defaultSchema();
 
+    /** Whether a change can name its row in another spelling than the row had; see {@link Cut#spellings}. */
+    default boolean respellsKeys() {
+        return false;
+    }
+
     List<Entry> entries();
 
     Map<TableName, Table> describe(Set<TableName> tables);

@@ -77,6 +77,11 @@ public interface Landing {
         return false;
     }
 
+    /** For a source of files, which alone knows how old each row is. */
+    default Sieve sieve(SourceTable table) {
+        return Sieve.NONE;
+    }
+
     /** Tells whoever watches the load. */
     default void note(String line) {}
 

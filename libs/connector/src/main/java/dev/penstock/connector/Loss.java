@@ -13,7 +13,10 @@ public sealed interface Loss
                 Loss.OtherDatabase,
                 Loss.Reload,
                 Loss.DoubtfulFile,
-                Loss.Tainted {
+                Loss.Tainted,
+                Loss.Masked,
+                Loss.Remasked,
+                Loss.Erased {
 
     /** What would go, and why. It names no row value and no secret. */
     String describe();
@@ -89,6 +92,31 @@ public sealed interface Loss
 
     /** What a transform has kept of a held or rolled-back run, and cannot safely be made to forget. */
     record Tainted(String describe) implements Loss {}
+
+    /**
+     * A mask on a column whose clear values kept runs hold.
+     *
+     * @param cost the runs and pins that cannot be masked, and so are given up; or nothing
+     */
+    record Masked(String table, String column, String cost) implements Loss {
+        @Override
+        public String describe() {
+            return table + "." + column
+                    + " is masked, and so would its values be in every kept run and pin, and in its history" + cost;
+        }
+    }
+
+    /** A mask that has gone, or would give other values than those that are stored. */
+    record Remasked(String table, String column, String change) implements Loss {
+        @Override
+        public String describe() {
+            return table + "." + column + " " + change
+                    + ", so new values would not match those of kept runs, of history, or of files that are gone";
+        }
+    }
+
+    /** A key that was erased would come back, or could no longer be recognised. */
+    record Erased(String describe) implements Loss {}
 
     /** The source is not the database that the tables were loaded from. */
     record OtherDatabase(String source, String was, String now, List<String> reread) implements Loss {

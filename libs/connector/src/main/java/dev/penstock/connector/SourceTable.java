@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toMap;
 import dev.penstock.ledger.manifest.ForeignKey;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Provenance;
+import dev.penstock.pipeline.Mask;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.pipeline.history.Timeline;
 import dev.penstock.store.VersionedTable;
+import dev.penstock.table.CanonicalText;
 import dev.penstock.table.Column;
+import dev.penstock.table.ColumnType;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Digest;
 import dev.penstock.text.Names;
@@ -18,7 +21,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table of the pipeline file, matched against the source's catalog. Column names are the warehouse's, except
@@ -38,8 +44,38 @@ public record SourceTable(
         List<ForeignKey> foreignKeys,
         Optional<String> comparedBecause) {
 
-    /** A column of the source, and the column that it becomes. */
-    public record Field(String sourceName, Column column, List<TableSpec.Normalization> normalize) {}
+    /**
+     * A column of the source, and the column that it becomes.
+     *
+     * @param readType that of its values before they are masked
+     */
+    public record Field(
+            String sourceName,
+            Column column,
+            List<TableSpec.Normalization> normalize,
+            Optional<Mask> mask,
+            ColumnType readType) {
+        public Field(String sourceName, Column column, List<TableSpec.Normalization> normalize) {
+            this(sourceName, column, normalize, Optional.empty(), column.type());
+        }
+
+        public boolean changesValues() {
+            return !normalize.isEmpty() || mask.isPresent();
+        }
+
+        /** Gives a value as the warehouse is to have it. It serves one thread. */
+        public Function<@Nullable String, @Nullable String> storing() {
+            Function<String, @Nullable String> masking =
+                    mask.map(how -> how.open(readType)).orElse(null);
+            return read -> {
+                String value = read;
+                for (TableSpec.Normalization step : normalize) {
+                    value = value == null ? null : step.apply(value);
+                }
+                return value == null || masking == null ? value : masking.apply(CanonicalText.of(value, readType));
+            };
+        }
+    }
 
     public boolean isTracked() {
         return comparedBecause.isEmpty();
@@ -51,13 +87,22 @@ public record SourceTable(
 
     public Provenance provenance() {
         return new Provenance(
-                accumulates() ? Provenance.Kind.ACCUMULATED : Provenance.Kind.MIRRORED,
-                spec.origin() instanceof TableSpec.WholeSchema whole ? whole.schema() : null,
-                fields.stream()
-                        .filter(field ->
-                                !field.sourceName().equals(field.column().name()))
-                        .collect(toMap(field -> field.column().name(), Field::sourceName)),
-                Map.of());
+                        accumulates() ? Provenance.Kind.ACCUMULATED : Provenance.Kind.MIRRORED,
+                        spec.origin() instanceof TableSpec.WholeSchema whole ? whole.schema() : null,
+                        fields.stream()
+                                .filter(field -> !field.sourceName()
+                                        .equals(field.column().name()))
+                                .collect(toMap(field -> field.column().name(), Field::sourceName)),
+                        Map.of())
+                .withMasks(masks());
+    }
+
+    /** The {@linkplain Mask#recipe recipes} of its masks, by column. */
+    public Map<String, String> masks() {
+        Map<String, String> masks = new TreeMap<>();
+        fields.forEach(
+                field -> field.mask().ifPresent(mask -> masks.put(field.column().name(), mask.recipe())));
+        return masks;
     }
 
     /** Whether the file's {@code exclude} leaves out a column that the table had then. */
@@ -154,6 +199,7 @@ public record SourceTable(
                 field.sourceName(),
                 field.column().name() + " " + field.column().type(),
                 Digest.list(field.normalize().stream().map(Enum::name).toList()))));
+        masks().forEach((column, mask) -> parts.add(column + " " + mask));
         snapshotColumn().ifPresent(column -> parts.add(column.name()));
         if (comesInDatedSnapshots()) {
             parts.add("history");
@@ -161,19 +207,18 @@ public record SourceTable(
         return Digest.of(parts);
     }
 
-    /** Applies {@code normalize} here rather than in the source, so that it means the same for every source. */
-    public Rows normalized(Rows rows) {
+    /** Applies {@code normalize} and {@code mask} here rather than in the source, so that they mean the same for every source. */
+    public Rows stored(Rows rows) {
         int[] positions = IntStream.range(0, fields.size())
-                .filter(i -> !fields.get(i).normalize().isEmpty())
+                .filter(i -> fields.get(i).changesValues())
                 .toArray();
+        List<Function<@Nullable String, @Nullable String>> steps =
+                IntStream.of(positions).mapToObj(i -> fields.get(i).storing()).toList();
         return positions.length == 0
                 ? rows
                 : rows.map(row -> {
-                    for (int i : positions) {
-                        for (TableSpec.Normalization step : fields.get(i).normalize()) {
-                            String value = row[i];
-                            row[i] = value == null ? null : step.apply(value);
-                        }
+                    for (int i = 0; i < positions.length; i++) {
+                        row[positions[i]] = steps.get(i).apply(row[positions[i]]);
                     }
                     return row;
                 });

@@ -1,14 +1,18 @@
 package dev.penstock.connector;
 
+import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Records;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
+import dev.penstock.warehouse.jdbc.DatabaseException;
+import dev.penstock.warehouse.jdbc.Fault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 
 /** Finds the {@link Connector} for each entry of a pipeline file. */
 public final class Sources {
@@ -49,5 +53,28 @@ public final class Sources {
 
     private static Optional<Connector> connectorFor(SourceSpec spec) {
         return CONNECTORS.stream().filter(connector -> connector.reads(spec)).findFirst();
+    }
+
+    /** Reads a source. If it has a mask, an error loses its detail, which may quote a clear value. */
+    public static <T> T hidingMasked(SourceSpec source, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (RuntimeException e) {
+            if (source.tables().stream().allMatch(table -> table.mask().isEmpty())) {
+                throw e;
+            }
+            PenstockException fault = PenstockException.from(e);
+            if (fault.isTransient()
+                    || fault.reason().equals(fault.problem())
+                    || (e instanceof DatabaseException refused && refused.fault() == Fault.LOGIN_REFUSED)) {
+                throw e;
+            }
+            throw new PenstockException(
+                    fault.place(),
+                    fault.problem(),
+                    "The details are left out, since they may quote a masked value.",
+                    fault.fix(),
+                    null);
+        }
     }
 }

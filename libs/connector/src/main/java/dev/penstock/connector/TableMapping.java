@@ -2,8 +2,10 @@ package dev.penstock.connector;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.check.Rule;
 import dev.penstock.connector.SourceTable.Field;
 import dev.penstock.ledger.manifest.ForeignKey;
+import dev.penstock.pipeline.Mask;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.sql.SqlText;
 import dev.penstock.table.Column;
@@ -16,17 +18,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Applies one table's {@code exclude}, {@code rename}, {@code normalize} and {@code key} to its columns. */
+/** Applies one table's {@code exclude}, {@code rename}, {@code normalize}, {@code mask} and {@code key} to its columns. */
 final class TableMapping {
     private final TableSpec spec;
     private final Optional<TableName> relation;
     private final Catalog.Table table;
     private final String name;
+    private final boolean respellsKeys;
 
     /** By the source's name, in the source's order, without the excluded ones. */
     private final Map<String, Field> fields = new LinkedHashMap<>();
 
-    TableMapping(TableSpec spec, Optional<TableName> relation, Catalog.Table table) {
+    TableMapping(TableSpec spec, Optional<TableName> relation, Catalog.Table table, boolean respellsKeys) {
+        this.respellsKeys = respellsKeys;
         this.spec = spec;
         this.relation = relation;
         this.table = table;
@@ -44,7 +48,48 @@ final class TableMapping {
             replace(field, new Column(newName, field.column().type()), List.of());
         });
         spec.normalize().forEach((typed, steps) -> normalize(byEitherName(typed), steps));
+        spec.mask().forEach((typed, mask) -> mask(byEitherName(typed), mask));
         spec.rounding().columns().forEach(this::byEitherName);
+    }
+
+    private void mask(Field field, Mask mask) {
+        ColumnType clear = field.readType();
+        if (!mask.suits(clear)) {
+            throw spec.place()
+                    .error(
+                            name + "." + field.sourceName() + " is " + clear + ", which `"
+                                    + mask.kind().word() + "` cannot mask",
+                            "`year` takes a date or a timestamp, and `last4` a text or an exact number. `hash` and `redact` take anything.");
+        }
+        fields.put(
+                field.sourceName(),
+                new Field(
+                        field.sourceName(),
+                        new Column(field.column().name(), mask.typeFor(clear)),
+                        field.normalize(),
+                        Optional.of(mask),
+                        clear));
+    }
+
+    /** Any other mask gives many rows one key. */
+    private void requireHashedIfMasked(List<String> columns, String role) {
+        columns.stream()
+                .map(this::byEitherName)
+                .filter(field -> field.mask()
+                        .filter(mask -> mask.kind() != Mask.Kind.HASH)
+                        .isPresent())
+                .findFirst()
+                .ifPresent(field -> {
+                    throw spec.place()
+                            .error(
+                                    name + "." + field.sourceName() + " is part of a " + role
+                                            + ", and its mask would give different values the same one",
+                                    "Mask it with `hash`.");
+                });
+    }
+
+    private List<Optional<Mask>> masksOf(List<String> sourceNames) {
+        return sourceNames.stream().map(column -> field(column).mask()).toList();
     }
 
     private void normalize(Field field, List<TableSpec.Normalization> steps) {
@@ -89,6 +134,7 @@ final class TableMapping {
                 : spec.key().stream()
                         .map(typed -> byEitherName(typed).column().name())
                         .toList();
+        requireHashedIfMasked(key, "key");
         Optional<String> comparedBecause = whyCompared();
         return new SourceTable(
                 name,
@@ -114,6 +160,11 @@ final class TableMapping {
                 || table.identity().stream()
                         .anyMatch(column -> !field(column).normalize().isEmpty())) {
             return Optional.of("its key is excluded or normalized, so a change cannot be matched to its row");
+        }
+        if (masksOf(table.identity()).stream()
+                .flatMap(Optional::stream)
+                .anyMatch(mask -> respellsKeys || mask.kind() != Mask.Kind.HASH)) {
+            return Optional.of("its key is masked, so a change cannot be matched to its row");
         }
         if (table.changesCarryWholeRows() && !spec.exclude().isEmpty()) {
             return Optional.of("tracking it would send its excluded columns out of the source");
@@ -145,11 +196,20 @@ final class TableMapping {
                 .filter(parent ->
                         !columns.isEmpty() && !parent.loadedAs(reference.to()).isEmpty())
                 .findFirst()
-                .map(parent -> new ForeignKey(
-                        columns,
-                        parent.name,
-                        parent.loadedAs(reference.to()),
-                        reference.validated(),
-                        reference.match()));
+                .map(parent -> {
+                    if (!masksOf(reference.columns()).equals(parent.masksOf(reference.to()))) {
+                        throw spec.place()
+                                .error(
+                                        name + " " + Rule.list(columns) + " refers to " + parent.name + " "
+                                                + Rule.list(reference.to()) + ", and they are not masked alike",
+                                        "Mask both with `hash`, so that they still join and neither gives the other away.");
+                    }
+                    return new ForeignKey(
+                            columns,
+                            parent.name,
+                            parent.loadedAs(reference.to()),
+                            reference.validated(),
+                            reference.match());
+                });
     }
 }

@@ -45,7 +45,8 @@ public final class TableSelection {
                 .map(choice -> new TableMapping(
                         choice.spec(),
                         choice.relation(),
-                        choice.relation().map(described::get).orElseGet(() -> describeQuery(choice.spec(), catalog))))
+                        choice.relation().map(described::get).orElseGet(() -> describeQuery(choice.spec(), catalog)),
+                        catalog.respellsKeys()))
                 .toList();
         return mappings.stream().map(mapping -> mapping.toSourceTable(mappings)).toList();
     }
@@ -54,7 +55,7 @@ public final class TableSelection {
     public static SourceTable ofFiles(TableSpec spec, List<Column> columns) {
         Catalog.Table files =
                 new Catalog.Table(columns, List.of(), List.of(), List.of(), Optional.of("it comes from files"), false);
-        SourceTable table = new TableMapping(spec, Optional.empty(), files).toSourceTable(List.of());
+        SourceTable table = new TableMapping(spec, Optional.empty(), files, false).toSourceTable(List.of());
         return spec.origin() instanceof TableSpec.FileSet set && set.mode() == TableSpec.Mode.UPSERT
                 ? new SourceTable(
                         table.name(),

@@ -3,12 +3,15 @@ package dev.penstock.ledger;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.sql.Expressions;
+import dev.penstock.table.TableName;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The SQL for {@code dq.accepted_row}, which has the hashes of the rows that each acceptance excuses. */
 public record AcceptedRows(Expressions dialect, String pipeline) {
+    public static final TableName TABLE = new TableName("dq", "accepted_row");
+
     /**
      * Each copy of a row belongs to one acceptance, and so keeps its own end. The values are literals, since a check's
      * own SQL may hold a question mark.
@@ -25,6 +28,17 @@ public record AcceptedRows(Expressions dialect, String pipeline) {
                         LedgerSchema.literal(dialect, decision),
                         inner,
                         excuseNot(decisions, "failing.row_hash", "failing.nth")));
+    }
+
+    /**
+     * Deletes the rows of some acceptances.
+     *
+     * @param staying a table of the {@code row_hash}es that are to stay
+     */
+    public String forget(List<String> decisions, String staying) {
+        UnaryOperator<String> text = value -> LedgerSchema.literal(dialect, value);
+        return "delete from dq.accepted_row where pipeline = %s and decision_id in (%s) and not exists (select 1 from %s s where s.row_hash = dq.accepted_row.row_hash)"
+                .formatted(text.apply(pipeline), decisions.stream().map(text).collect(joining(", ")), staying);
     }
 
     /** A condition that none of these acceptances excuses that copy of the row with that hash. */

@@ -28,7 +28,13 @@ public record Decision(
         RESUME,
         PIN,
         UNPIN,
-        MIGRATE;
+        MIGRATE,
+        ERASE;
+
+        /** Whether the loader carries it out, and not the publisher. */
+        public boolean needsSources() {
+            return this == MIGRATE || this == ERASE;
+        }
 
         public String word() {
             return name().toLowerCase(Locale.ROOT);

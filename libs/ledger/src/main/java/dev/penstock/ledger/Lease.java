@@ -89,6 +89,11 @@ public final class Lease implements AutoCloseable {
         }
     }
 
+    /** Has {@link #records} look again, after another step has written. */
+    public void forget() {
+        memory.forget();
+    }
+
     public long token() {
         return token;
     }

@@ -1,21 +1,23 @@
 package dev.penstock.ledger;
 
+import dev.penstock.contracts.Step;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Takes a scratch pipeline out of the ledger. */
+/** Takes a pipeline out of the ledger. */
 public record LedgerRemoval(Ledger ledger) {
     public void removeRows() {
         Dialect dialect = ledger.dialect();
         ledger.warehouse().database().use(session -> {
-            for (TableName table : tables(session)) {
-                if (dialect.tables().columns(session, table).containsKey("pipeline")) {
-                    ledger.note(
-                            records -> records.execute("delete from " + dialect.quote(table) + " where pipeline = ?"));
-                }
-            }
+            List<TableName> tables = tables(session).stream()
+                    .filter(table -> LedgerSchema.has(table.name())
+                            && dialect.tables().columns(session, table).containsKey("pipeline"))
+                    .toList();
+            ledger.note(records -> tables.forEach(
+                    table -> records.execute("delete from " + dialect.quote(table) + " where pipeline = ?")));
         });
     }
 
@@ -24,7 +26,8 @@ public record LedgerRemoval(Ledger ledger) {
         ledger.warehouse()
                 .database()
                 .use(session -> tables(session).stream()
-                        .filter(table -> table.name().startsWith("fence_" + ledger.pipeline() + "_"))
+                        .filter(table -> Stream.of(Step.values())
+                                .anyMatch(step -> table.equals(TableFence.nameOf(ledger.pipeline(), step))))
                         .forEach(table ->
                                 session.execute("drop table " + ledger.dialect().quote(table))));
     }

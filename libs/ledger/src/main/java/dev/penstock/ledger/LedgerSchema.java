@@ -134,6 +134,9 @@ final class LedgerSchema {
                     time("served_at"),
                     number("run_id"),
                     text("failure")),
+            table("erasure", word("state"), word("erasure_id"), time("requested_at"), text("request"), text("receipt")),
+            table("erased_table", word("list_id"), text("definition"), time("met_at")),
+            table("erased_key", word("list_id"), word("key_hash"), time("erased_at"), time("renewed_at"), text("kept")),
             table("transform", word("recipe"), time("done_at"), text("state")),
             table(
                     "refresh",
@@ -179,6 +182,10 @@ final class LedgerSchema {
                 .filter(column -> column.name().equals(name))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    static boolean has(String table) {
+        return TABLES.containsKey(table);
     }
 
     static boolean exists(Session session, Dialect dialect) {

@@ -47,6 +47,8 @@ enum Part {
     CONFIRMATIONS("confirmation", "run_id current_at positions", "pipeline = ?", LOAD, ALERT),
     REQUESTS("request", "request_id requested_by reason requested_at", "pipeline = ? and served_at is null", LOAD),
     BLANK_COLUMNS("blank_column", "table_name column_name", "pipeline = ?", LOAD),
+    ERASURES("erasure", "state erasure_id requested_at", "pipeline = ? and state in ('pending', 'waiting')", LOAD),
+    ERASED_TABLES("erased_table", "list_id definition met_at", "pipeline = ?", LOAD),
     RECHECKS("recheck", "due_at run_id", "pipeline = ?", LOAD, AUDIT),
     LAST_RESULTS(
             "check_result",

@@ -221,6 +221,19 @@ public record Runs(Records records) {
         }
     }
 
+    /** Records what an erasure or a mask has made of a run. Later audits no longer build on what its checks found. */
+    public void amend(long id, Manifest manifest) {
+        records.execute("update dq.run set manifest = ? where run_id = ? and pipeline = ?", manifest.toJson(), id);
+        records.execute("delete from dq.run_draft where run_id = ? and pipeline = ?", id);
+        records.execute("update dq.check_result set clean_on = null where run_id = ? and pipeline = ?", id);
+        for (String table : List.of("pointer", "pin")) {
+            records.execute(
+                    "update dq." + table + " set quarantined_rows = ? where run_id = ? and pipeline = ?",
+                    manifest.quarantinedRows(),
+                    id);
+        }
+    }
+
     /** Tells the audit that a run waits for it. */
     public void announce(long id, @Nullable String label, Manifest manifest, Step by) {
         RowChanges changes = manifest.changes();

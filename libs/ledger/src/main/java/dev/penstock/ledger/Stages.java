@@ -4,6 +4,10 @@ import java.util.Optional;
 
 /** {@code dq.stage}: the run that each stage of the {@code stages} gate holds. */
 public record Stages(Records records) {
+    public String schemaOf(int stage) {
+        return records.pipeline() + "_stage" + stage;
+    }
+
     public boolean exists(int stage) {
         return records.first("select stage from dq.stage where stage = ? and pipeline = ?", row -> true, stage)
                 .isPresent();

@@ -37,8 +37,12 @@ final class TableFence implements Fence {
         this.dialect = ledger.dialect();
         this.pipeline = ledger.pipeline();
         this.step = step;
-        this.name = new TableName("dq", "fence_" + pipeline + "_" + step.word());
+        this.name = nameOf(pipeline, step);
         this.table = dialect.quote(name);
+    }
+
+    static TableName nameOf(String pipeline, Step step) {
+        return new TableName("dq", "fence_" + pipeline + "_" + step.word());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.penstock.pipeline;
 import dev.penstock.check.CheckSpec;
 import dev.penstock.check.FreeChecks;
 import dev.penstock.check.Severity;
+import dev.penstock.text.KeyedHash;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
  * @param sources empty unless the file was read with {@link Part#SOURCES}
  * @param lakeViews likewise
  * @param transform likewise
+ * @param maskKey likewise
+ * @param home the folder that {@code PENSTOCK_HOME} names
  * @param alerts empty unless the file was read with {@link Part#ALERTS}
  */
 public record Pipeline(
@@ -33,7 +36,9 @@ public record Pipeline(
         Optional<Schedule> schedule,
         Deadlines deadlines,
         List<AlertSpec> alerts,
-        Duration remindAfter) {
+        Duration remindAfter,
+        Optional<KeyedHash> maskKey,
+        Path home) {
 
     /** The sections whose secrets only one service needs. The others skip them, variables and all. */
     public enum Part {
@@ -57,7 +62,9 @@ public record Pipeline(
                 schedule,
                 deadlines,
                 alerts,
-                remindAfter);
+                remindAfter,
+                maskKey,
+                home);
     }
 
     /** The sources whose tables other tools write in the warehouse. */

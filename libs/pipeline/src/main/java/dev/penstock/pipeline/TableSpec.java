@@ -25,6 +25,7 @@ public record TableSpec(
         Map<String, String> rename,
         Optional<String> where,
         Map<String, List<Normalization>> normalize,
+        Map<String, Mask> mask,
         Load load,
         List<String> key,
         HistorySpec history,

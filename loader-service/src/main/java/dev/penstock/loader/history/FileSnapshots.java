@@ -9,6 +9,7 @@ import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.Scratch;
 import dev.penstock.loader.run.Sql;
+import dev.penstock.loader.run.WarehouseValues;
 import dev.penstock.table.Column;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
@@ -44,8 +45,11 @@ final class FileSnapshots implements HistoryInput {
     @Override
     public void put(LocalDate date, Rows rows) {
         Scratch.use(draft, scratch -> {
-            Scratch.Staged snapshot =
-                    scratch.stage(newest.shape().name(), table.table().columns(), rows);
+            Scratch.Staged snapshot = scratch.stage(
+                    newest.shape().name(),
+                    table.table().columns(),
+                    new WarehouseValues(table.table(), draft.raw().dialect())
+                            .ofTable(table.table().stored(rows)));
             // With a quarantine, the history has the newest snapshot as readers do, and not as it landed.
             if (!isStale() && newest.shape().name().equals(table.name()) && history.goesOnWith(canonical(date))) {
                 putDifference(scratch, canonical(date), snapshot);

@@ -54,10 +54,9 @@ record Satellite(String hashKey, VaultTable.Feed feed, Versions history, Sql sql
 
     @Override
     public void buildWhole(Scratch scratch, Target target) {
-        List<String> byEnd = history.shape()
-                .storedAs(Stream.concat(feed.table().key().stream(), Stream.of(VALID_TO, VALID_FROM))
-                        .toList());
-        sql.dialect().tables().index(scratch.session(), history.table().name(), byEnd, Optional.empty());
+        List<String> byEnd = Stream.concat(feed.table().key().stream(), Stream.of(VALID_TO, VALID_FROM))
+                .toList();
+        history.table().index(scratch.session(), byEnd, Optional.empty());
         Staged versions = scratch.stage(hashedColumns(), hashed());
         Lineage.replace(scratch, target, Lineage.stageOld(scratch, target, ""), rowsOf(versions));
     }

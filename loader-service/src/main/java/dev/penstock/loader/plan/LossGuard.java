@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Sees all that a load would take from readers or from history, before it is taken. What can be read again goes
@@ -67,12 +68,43 @@ public record LossGuard(Pipeline pipeline, Records records, Manifest loaded, Lis
     public List<Loss> lossesOf(SourceSpec source, List<SourceTable> tables) {
         List<Loss> losses = new ArrayList<>(new Exclusions(records).needingConsent(tables, loaded));
         for (SourceTable table : tables) {
-            columnsOf(source, table).ifPresent(columns -> losses.addAll(columns.awaitingMigration()));
+            columnsOf(source, table).ifPresent(columns -> {
+                losses.addAll(columns.awaitingMigration());
+                losses.addAll(columns.remasked());
+            });
+            losses.addAll(unmasked(source, table));
             loaded.find(table.name())
                     .filter(before -> before.accumulates() && !(table.spec().origin() instanceof TableSpec.FileSet))
                     .ifPresent(before -> losses.add(fromFiles(before, "it no longer comes from files")));
         }
         return losses;
+    }
+
+    /** Its masked columns that are stored clear. One that the newest run lacks may be in an earlier one. */
+    private List<Loss.Masked> unmasked(SourceSpec source, SourceTable table) {
+        if (table.spec().mask().isEmpty()) {
+            return List.of();
+        }
+        Map<String, List<String>> former =
+                columnsOf(source, table).map(SchemaGuard::formerNames).orElse(Map.of());
+        return table.masks().keySet().stream()
+                .filter(column -> {
+                    List<String> names = Stream.concat(
+                                    Stream.of(column), former.getOrDefault(column, List.of()).stream())
+                            .toList();
+                    Function<Manifest, Stream<Boolean>> isClear = run -> run.find(table.name()).stream()
+                            .flatMap(then -> names.stream()
+                                    .filter(then.shape().columnNames()::contains)
+                                    .limit(1)
+                                    .map(name -> !then.masks().containsKey(name)));
+                    return isClear.apply(loaded)
+                            .findFirst()
+                            .orElseGet(() -> records.runs().all().stream()
+                                    .flatMap(run -> isClear.apply(records.runs().manifest(run.id())))
+                                    .anyMatch(clear -> clear));
+                })
+                .map(column -> new Loss.Masked(table.name(), column, ""))
+                .toList();
     }
 
     /** What is lost with the tables that leave, where these are all that the pipeline's sources have. */

@@ -11,6 +11,7 @@ import dev.penstock.connector.TableSelection;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.loader.warehouse.WarehouseCatalog;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
@@ -20,12 +21,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** What {@code migrate} would be asked to allow. It changes nothing. */
 public final class Migration {
     private final Pipeline pipeline;
     private final Records records;
+    private final Dialect dialect;
     private final Map<Source, List<SourceTable>> outside;
     private final Map<SourceSpec, List<SourceTable>> written = new LinkedHashMap<>();
     private final List<SourceTable> tables;
@@ -42,6 +45,7 @@ public final class Migration {
         this.reload = reload;
         this.pipeline = pipeline;
         this.records = records;
+        this.dialect = dialect;
         this.outside = outside;
         pipeline.warehouseSources()
                 .forEach(spec -> written.put(
@@ -53,6 +57,28 @@ public final class Migration {
                 .newest()
                 .map(run -> records.runs().manifest(run.id()))
                 .orElse(Manifest.EMPTY);
+    }
+
+    /** The plan that a load would make now. */
+    public LoadPlan plan() {
+        return new LoadPlan(
+                        pipeline,
+                        outside.values().stream().flatMap(List::stream).toList(),
+                        dialect)
+                .with(pipeline, written.values().stream().flatMap(List::stream).toList());
+    }
+
+    /** Those of every source, each with the names that its columns have had. */
+    public Map<SourceTable, Provenance> tables(List<Loss> allowed) {
+        LossGuard guard = new LossGuard(pipeline, records, loaded, allowed);
+        Map<SourceTable, Provenance> all = new LinkedHashMap<>();
+        BiConsumer<SourceSpec, List<SourceTable>> add = (source, own) -> {
+            Map<String, Provenance> known = guard.provenanceOf(source, own);
+            own.forEach(table -> all.put(table, requireNonNull(known.get(table.name()))));
+        };
+        outside.forEach((source, own) -> add.accept(source.spec(), own));
+        written.forEach(add);
+        return all;
     }
 
     public List<Loss> awaitingConsent() {
@@ -75,7 +101,8 @@ public final class Migration {
         return losses;
     }
 
-    private List<Loss> awaitingConsent(List<Loss> renames) {
+    /** @param renames may hold other losses too */
+    public List<Loss> awaitingConsent(List<Loss> renames) {
         LossGuard guard = new LossGuard(pipeline, records, loaded, renames);
         List<Loss> losses =
                 guard.lossesOf(outside, source -> Sources.positionOf(source.spec(), pipeline, records), reload);

@@ -4,6 +4,7 @@ import dev.penstock.connector.ColumnChange;
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.ledger.manifest.LoadedTable;
+import dev.penstock.pipeline.Mask;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.table.Column;
@@ -29,6 +30,25 @@ record SchemaGuard(
         return changes().stream()
                 .filter(change -> !change.isNew() || source.newColumns() == SourceSpec.NewColumns.STOP)
                 .toList();
+    }
+
+    /** The masks that have gone or changed. */
+    List<Loss.Remasked> remasked() {
+        List<Loss.Remasked> changed = new ArrayList<>();
+        for (SourceTable.Field field : table.fields()) {
+            String before = loaded.masks().get(loadedAs(field));
+            Optional<Mask> now = field.mask();
+            if (before != null && !now.map(Mask::recipe).equals(Optional.of(before))) {
+                changed.add(new Loss.Remasked(
+                        table.name(),
+                        field.column().name(),
+                        now.map(mask -> before.startsWith(mask.kind().word())
+                                        ? "was hashed with another `mask_key`"
+                                        : "has another mask than before")
+                                .orElse("is no longer masked")));
+            }
+        }
+        return changed;
     }
 
     /** Under {@code new_columns: ignore}, the table without the columns that it has gained and nobody asked for. */
@@ -93,7 +113,7 @@ record SchemaGuard(
                 if (field.column().name().equals(field.sourceName())) {
                     changes.add(ColumnChange.added(table.name(), field.column()));
                 }
-            } else if (!mayBecome(old.type(), field)) {
+            } else if (!mayBecome(old.type(), field) && !loaded.masks().containsKey(old.name())) {
                 changes.add(ColumnChange.retyped(table.name(), old.type(), field.column()));
             }
         }
@@ -107,7 +127,7 @@ record SchemaGuard(
 
     private boolean mayBecome(ColumnType before, SourceTable.Field field) {
         return Widening.losesNothing(before, field.column().type())
-                || !field.normalize().isEmpty()
+                || field.changesValues()
                 || isSettledForFiles(field, before);
     }
 

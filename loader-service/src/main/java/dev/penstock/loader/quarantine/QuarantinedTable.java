@@ -66,8 +66,7 @@ final class QuarantinedTable {
                 List.of(),
                 recipe.apply(draft::find));
         draft.noteForeignKeys(name, landed.foreignKeys());
-        Function<String, Optional<LoadedTable>> before =
-                table -> draft.previous().find(table).or(() -> draft.previous().copy(table));
+        Function<String, Optional<LoadedTable>> before = draft.previous()::findStored;
         this.byChanges = !draft.hasChanged(name)
                 && draft.find(held.shape().name()).map(LoadedTable::recipe).equals(Optional.of(recipe.apply(before)))
                 && inputs.stream()

@@ -2,6 +2,7 @@ package dev.penstock.loader.run;
 
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.loader.plan.NameRules;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.sql.OutsideReads;
@@ -16,12 +17,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Evaluates a model in the warehouse, if anything that it reads may have changed. The same result makes no run. */
 public record ModelBuild(RunDraft draft, Progress progress) {
     public void run(ModelSpec model, boolean reload) {
-        String recipe = recipe(model);
+        String recipe =
+                recipe(model.sql(), model.key(), table -> draft.find(table).orElseThrow());
         Optional<LoadedTable> built = draft.find(model.name())
                 .filter(table -> !reload && table.recipe().equals(recipe));
         boolean readsClock = SqlText.readsClock(model.sql().text());
@@ -40,6 +44,7 @@ public record ModelBuild(RunDraft draft, Progress progress) {
         List<String> key = Names.resolveAll(model.key(), names, "column of " + model.name(), model.place());
         var definition =
                 new RunDraft.Definition(draft.prepare(model.name(), columns, key), List.of(), List.of(), recipe);
+        draft.expect(Map.of(model.name(), Provenance.ofModel(model.sql().text())));
         draft.commit(records -> draft.write(definition, null, writer -> writer.compare(query)));
         if (readsClock) {
             draft.commit(records -> {
@@ -61,9 +66,10 @@ public record ModelBuild(RunDraft draft, Progress progress) {
                 .isPresent();
     }
 
-    private String recipe(ModelSpec model) {
-        List<String> parts = new ArrayList<>(List.of(model.sql().text(), Digest.of(model.key())));
-        model.sql().calls().forEach(call -> parts.add(ref(call).revision()));
+    /** @param key as it was typed */
+    public static String recipe(SqlTemplate sql, List<String> key, Function<String, LoadedTable> tables) {
+        List<String> parts = new ArrayList<>(List.of(sql.text(), Digest.of(key)));
+        sql.calls().forEach(call -> parts.add(tables.apply(call.table()).revision()));
         return Digest.of(parts);
     }
 

@@ -154,7 +154,8 @@ public final class RunDraft {
                 failure,
                 Storage.versions(raw.layout()),
                 tables.values().stream().filter(RunDraft::isCopy).toList(),
-                released);
+                released,
+                null);
     }
 
     /** The run as far as it has come, with those checks. */
@@ -185,7 +186,7 @@ public final class RunDraft {
     public boolean hasChanged(String table) {
         return !find(table)
                 .map(LoadedTable::revision)
-                .equals(previous.find(table).or(() -> previous.copy(table)).map(LoadedTable::revision));
+                .equals(previous.findStored(table).map(LoadedTable::revision));
     }
 
     /** Takes a table out of the run. Call it inside {@link #commit}. */

@@ -1,5 +1,6 @@
 package dev.penstock.loader.run;
 
+import dev.penstock.store.RawSchema;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.TableName;
@@ -10,6 +11,7 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The staging tables of one piece of work, inside one transaction. Every intermediate result is staged and analyzed,
@@ -25,18 +27,27 @@ public final class Scratch {
     private final String schema;
     private final List<Runnable> made = new ArrayList<>();
 
-    private Scratch(RunDraft draft) {
-        this.session = draft.records().session();
-        this.dialect = draft.raw().dialect();
-        this.schema = draft.raw().name();
-        this.prefix = VersionedTable.RESERVED_PREFIX + "_scratch_" + draft.fence() + "_";
+    private Scratch(Session session, RawSchema raw, long fence) {
+        this.session = session;
+        this.dialect = raw.dialect();
+        this.schema = raw.name();
+        this.prefix = VersionedTable.RESERVED_PREFIX + "_scratch_" + fence + "_";
     }
 
     /** After an error, the transaction's rollback drops the tables. */
     public static void use(RunDraft draft, Consumer<Scratch> work) {
-        Scratch scratch = new Scratch(draft);
-        work.accept(scratch);
+        with(draft.records().session(), draft.raw(), draft.fence(), scratch -> {
+            work.accept(scratch);
+            return scratch;
+        });
+    }
+
+    /** For work that is part of no run. */
+    public static <T> T with(Session session, RawSchema raw, long fence, Function<Scratch, T> work) {
+        Scratch scratch = new Scratch(session, raw, fence);
+        T result = work.apply(scratch);
         scratch.made.forEach(Runnable::run);
+        return result;
     }
 
     /** The same, in a transaction of its own. */

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.HistoryInput;
 import dev.penstock.connector.Landing;
+import dev.penstock.connector.Sieve;
 import dev.penstock.connector.Source;
 import dev.penstock.connector.SourceTable;
+import dev.penstock.connector.Sources;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Progress;
@@ -32,6 +34,7 @@ public final class SourceLoad implements Landing {
     private final Source source;
     private final RunDraft draft;
     private final Map<String, HistoryInput> takers;
+    private final ErasedRows erased;
     private final Progress progress;
     private final Map<String, TableLoad> loads = new HashMap<>();
 
@@ -39,7 +42,9 @@ public final class SourceLoad implements Landing {
     private final List<String> guarded = new ArrayList<>();
 
     /** @param takers of dated snapshots, by their table's name */
-    public SourceLoad(Source source, RunDraft draft, Map<String, HistoryInput> takers, Progress progress) {
+    public SourceLoad(
+            Source source, RunDraft draft, Map<String, HistoryInput> takers, ErasedRows erased, Progress progress) {
+        this.erased = erased;
         this.takers = takers;
         this.source = source;
         this.draft = draft;
@@ -52,6 +57,10 @@ public final class SourceLoad implements Landing {
      * @return the position that it has reached, for {@link #release}
      */
     public String run(List<SourceTable> planned, Set<String> reload, Consumer<Cut> atCut) {
+        return Sources.hidingMasked(source.spec(), () -> load(planned, reload, atCut));
+    }
+
+    private String load(List<SourceTable> planned, Set<String> reload, Consumer<Cut> atCut) {
         String name = source.spec().name();
         Optional<Positions.Position> stored = draft.positionOf(name);
         Instant readAt = draft.records().now();
@@ -64,7 +73,7 @@ public final class SourceLoad implements Landing {
                 if (isGuarded(table) && !reload.contains(table.name())) {
                     guarded.add(table.name());
                 }
-                loads.put(table.name(), new TableLoad(table, recipe, cut, draft, progress));
+                loads.put(table.name(), new TableLoad(table, recipe, cut, draft, erased, progress));
             }
             for (Optional<Cut.Step> step = cut.nextStep(reread, this);
                     step.isPresent();
@@ -189,6 +198,11 @@ public final class SourceLoad implements Landing {
     @Override
     public HistoryInput snapshots(SourceTable table) {
         return requireNonNull(takers.get(table.name()));
+    }
+
+    @Override
+    public Sieve sieve(SourceTable table) {
+        return erased.sieve(table);
     }
 
     private TableLoad loadOf(SourceTable table) {

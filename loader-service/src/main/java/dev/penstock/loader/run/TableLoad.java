@@ -31,10 +31,12 @@ final class TableLoad {
     private final RunDraft.Definition definition;
     private final Optional<KeySpelling> spelling;
     private final WarehouseValues values;
+    private final ErasedRows erased;
     private long rowsInParts;
 
     /** Makes room for the table in the warehouse, so call it outside a transaction. */
-    TableLoad(SourceTable table, String recipe, Cut cut, RunDraft draft, Progress progress) {
+    TableLoad(SourceTable table, String recipe, Cut cut, RunDraft draft, ErasedRows erased, Progress progress) {
+        this.erased = erased;
         this.table = table;
         this.draft = draft;
         this.progress = progress;
@@ -136,7 +138,7 @@ final class TableLoad {
     }
 
     void delta(Rows changes) {
-        CountedRows counted = counted(values.ofDelta(stored(changes)));
+        CountedRows counted = counted(values.ofDelta(stored(changes, true)));
         draft.write(
                 definition,
                 null,
@@ -189,7 +191,11 @@ final class TableLoad {
     }
 
     private Rows stored(Rows rows) {
-        Rows normalized = table.normalized(rows);
+        return stored(rows, false);
+    }
+
+    private Rows stored(Rows rows, boolean isDelta) {
+        Rows normalized = table.stored(erased.guard(table, rows, isDelta));
         return spelling.map(key -> key.addTo(normalized)).orElse(normalized);
     }
 

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a table's values against what the warehouse can store. */
-final class WarehouseValues {
+public final class WarehouseValues {
     private static final int MICROSECOND_DIGITS = 6;
     private static final int LONGEST_SHOWN = 200;
 
@@ -35,7 +35,7 @@ final class WarehouseValues {
     private final boolean[] dropsOffset;
     private final boolean[] mayRound;
 
-    WarehouseValues(SourceTable table, Dialect dialect) {
+    public WarehouseValues(SourceTable table, Dialect dialect) {
         this.table = table;
         this.dialect = dialect;
         this.columns = table.columns();
@@ -61,7 +61,7 @@ final class WarehouseValues {
                 && requireNonNullElse(type.size(), 0) > MICROSECOND_DIGITS;
     }
 
-    Rows ofTable(Rows rows) {
+    public Rows ofTable(Rows rows) {
         return rows.map(row -> fit(row, false));
     }
 

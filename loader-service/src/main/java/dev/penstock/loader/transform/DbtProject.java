@@ -56,6 +56,7 @@ public record DbtProject(List<Model> models, List<Test> tests) {
                         Map.of(),
                         Optional.empty(),
                         Map.of(),
+                        Map.of(),
                         TableSpec.Load.AUTO,
                         model.key(),
                         HistorySpec.NONE,

@@ -100,7 +100,8 @@ public record Transform(
 
     /** Since it has then read nothing of this run, the earlier one stays the last that it has read. */
     private void requireConsent(List<String> doubts, TransformState earlier, TransformState state, List<Loss> allowed) {
-        String question = "the transform has read a run that was held or rolled back, and " + String.join("; ", doubts);
+        String question =
+                "the transform has read rows that were held, rolled back or erased, and " + String.join("; ", doubts);
         if (!doubts.isEmpty() && !allowed.contains(new Loss.Tainted(question))) {
             note(
                     "",

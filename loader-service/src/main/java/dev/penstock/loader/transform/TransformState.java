@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,18 @@ public record TransformState(
                     .collect(toSet());
             return new TransformState(runs.isEmpty() ? 0 : runs.get(0).id(), "", Set.of(), shrunk, null, null);
         });
+    }
+
+    /** Has the transform run again, and forget what it has read of these tables. */
+    public static void taint(Records records, Set<String> tables) {
+        TransformState last = of(records);
+        Set<String> tainted = new TreeSet<>(last.tainted());
+        tainted.addAll(tables);
+        records.transforms()
+                .note(
+                        "",
+                        new TransformState(last.run(), last.code(), tainted, last.shrunk(), null, last.project())
+                                .toJson());
     }
 
     private static TransformState parse(String json) {

@@ -13,10 +13,12 @@ import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.RunState;
+import dev.penstock.loader.run.ErasedRows;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.SourceLoad;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
+import dev.penstock.testkit.TestPipelines;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -187,7 +189,16 @@ class KeyRangesTest {
 
         try (Lease lease = ledger.lease(Step.LOAD, Progress.SILENT)) {
             RunDraft draft = new RunDraft(lease, new RawSchema(ledger.dialect(), "sales_raw"), Optional.empty());
-            new SourceLoad(source, draft, Map.of(), Progress.SILENT)
+            new SourceLoad(
+                            source,
+                            draft,
+                            Map.of(),
+                            new ErasedRows(
+                                    TestPipelines.read("name: sales\n" + TestPipelines.UNUSED_SOURCE),
+                                    ledger,
+                                    lease.records(),
+                                    List.of()),
+                            Progress.SILENT)
                     .run(
                             tables,
                             Set.of(),

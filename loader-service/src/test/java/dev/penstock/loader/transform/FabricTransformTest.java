@@ -2,7 +2,9 @@ package dev.penstock.loader.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.audit.Auditor;
 import dev.penstock.connector.Sources;
+import dev.penstock.ledger.Progress;
 import dev.penstock.loader.Loader;
 import dev.penstock.loader.LoaderFixture;
 import dev.penstock.pipeline.Pipeline;
@@ -34,6 +36,7 @@ class FabricTransformTest {
             try (Loader loader =
                     warehouse.loader(pipeline, Sources.openAll(pipeline).get(0))) {
                 loader.load(Loader.Request.PLAIN);
+                new Auditor(pipeline, warehouse.ledger(), Progress.SILENT).auditWhatIsOwed();
                 shop.execute("delete from orders where id = 1; alter table orders add note text default 'new'");
 
                 loader.load(Loader.Request.PLAIN);

@@ -4,6 +4,7 @@ import static dev.penstock.monitor.access.User.Rights.OPERATOR;
 import static dev.penstock.monitor.access.User.Rights.VIEWER;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.error.PenstockException;
@@ -11,6 +12,7 @@ import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.DecisionDraft;
 import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.Figures;
+import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.RunLine;
 import dev.penstock.ledger.Sample;
 import dev.penstock.monitor.board.Answer;
@@ -60,7 +62,9 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
                 Route.get(PIPELINE + "/requests/{id}", VIEWER, call -> answer(call, idOf(call), waitOf(call))),
                 Route.get(PIPELINE + "/decisions", VIEWER, this::decisions),
                 Route.post(PIPELINE + "/decisions", OPERATOR, this::decide),
-                Route.get(PIPELINE + "/decisions/{id}", VIEWER, call -> decision(call, idOf(call), waitOf(call))));
+                Route.get(PIPELINE + "/decisions/{id}", VIEWER, call -> decision(call, idOf(call), waitOf(call))),
+                Route.post(PIPELINE + "/erasures", OPERATOR, this::erase),
+                Route.get(PIPELINE + "/erasures/{id}", OPERATOR, call -> receipt(call, idOf(call), waitOf(call))));
     }
 
     public static Response explain(Refusal refusal) {
@@ -144,6 +148,19 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
         Decisions.Entry entry = desk(call).awaitDecision(id, wait);
         ObjectNode body = json(call).decision(entry);
         return entry.state() == Decisions.State.PENDING ? pending(call, "/decisions/", id, wait, body) : ok(body);
+    }
+
+    private Response erase(Call call) {
+        Duration wait = waitOf(call);
+        ErasureBody body = ErasureBody.of(call.request().bodyOfType("application/json"));
+        desk(call).askForErasure(body.id(), call.user().name(), body.reason(), body.request());
+        return receipt(call, body.id(), wait);
+    }
+
+    private Response receipt(Call call, String id, Duration wait) {
+        Receipt receipt = desk(call).awaitErasure(id, wait);
+        JsonNode body = new ObjectMapper().valueToTree(receipt);
+        return receipt.state().isOpen() ? pending(call, "/erasures/", id, wait, body) : ok(body);
     }
 
     /** The form that Data Factory follows by itself. */

@@ -7,7 +7,10 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.DecisionDraft;
 import dev.penstock.ledger.Decisions;
+import dev.penstock.ledger.ErasureRequest;
+import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Ledger;
+import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Requests;
 import dev.penstock.messaging.Bus;
@@ -45,6 +48,25 @@ public final class Submissions {
     public void askForLoad(String id, String by, String reason) {
         ledger.note(records -> new Requests(records).submit(id, by, reason));
         announce(Step.LOAD);
+    }
+
+    /** A repeat with the same id changes nothing. */
+    public void askForErasure(String id, String by, String reason, ErasureRequest request) {
+        Receipt pending = Receipt.pending(
+                id,
+                new DecisionDraft(Decision.Kind.ERASE, null, request.table(), null, reason).signedBy(by, ledger),
+                request.keys().size(),
+                request.columns());
+        ledger.note(records -> new Erasures(records).submit(pending, request));
+        announce(Step.LOAD);
+    }
+
+    public Receipt awaitErasure(String id, Duration atMost) {
+        return await(
+                records -> new Erasures(records).find(id).orElseThrow(() -> unknown("erasure")),
+                receipt -> !receipt.state().isOpen(),
+                receipt -> Instant.parse(receipt.requestedAt()),
+                atMost);
     }
 
     public Decision decide(DecisionDraft draft, String by) {

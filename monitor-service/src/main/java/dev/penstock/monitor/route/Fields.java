@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.DecisionDraft;
@@ -31,21 +32,29 @@ public record Fields(Map<String, String> values) {
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-    /** What the publisher can carry out. A migration needs the sources. */
+    /** What the publisher can carry out. */
     private static final List<Decision.Kind> KINDS = Stream.of(Decision.Kind.values())
-            .filter(kind -> kind != Decision.Kind.MIGRATE)
+            .filter(kind -> !kind.needsSources())
             .toList();
 
     public static Fields ofJson(byte[] body) {
+        return of(objectIn(body));
+    }
+
+    public static ObjectNode objectIn(byte[] body) {
         JsonNode root;
         try {
             root = JSON.readTree(body);
         } catch (IOException e) {
             throw Refusal.badInput("the body", "it is not JSON, or names a field twice", "Send one JSON object.");
         }
-        if (!root.isObject()) {
+        if (!(root instanceof ObjectNode object)) {
             throw Refusal.badInput("the body", "it is not a JSON object", "Send one JSON object.");
         }
+        return object;
+    }
+
+    public static Fields of(JsonNode root) {
         Map<String, String> values = new HashMap<>();
         root.properties().forEach(field -> {
             JsonNode value = field.getValue();
@@ -92,6 +101,10 @@ public record Fields(Map<String, String> values) {
         return id;
     }
 
+    public String name(String field) {
+        return required(field, LONGEST_NAME);
+    }
+
     public String reason() {
         return optionalReason()
                 .orElseThrow(() ->
@@ -133,7 +146,7 @@ public record Fields(Map<String, String> values) {
                 allowOnly("kind", "name", "reason");
                 yield new DecisionDraft(kind, null, required("name", LONGEST_NAME), null, reason());
             }
-            case RESUME, MIGRATE -> {
+            case RESUME, MIGRATE, ERASE -> {
                 allowOnly("kind", "reason");
                 yield new DecisionDraft(kind, null, null, null, reason());
             }

@@ -159,6 +159,34 @@ paths:
         "202": {$ref: "#/components/responses/Unsettled"}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /pipelines/{pipeline}/erasures:
+    parameters: [{$ref: "#/components/parameters/pipeline"}]
+    post:
+      operationId: erase
+      summary: Erase some keys' rows, or some of their columns, from every stored version
+      description: The loader loads, and then carries it out or refuses it. A repeat of an id answers for the first.
+      x-role: operator
+      parameters: [{$ref: "#/components/parameters/wait"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewErasure"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Erased"}
+        "202": {$ref: "#/components/responses/Erasing"}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /pipelines/{pipeline}/erasures/{id}:
+    parameters: [{$ref: "#/components/parameters/pipeline"}, {$ref: "#/components/parameters/id"}]
+    get:
+      operationId: getErasure
+      summary: An erasure's receipt
+      x-role: operator
+      parameters: [{$ref: "#/components/parameters/wait"}]
+      responses:
+        "200": {$ref: "#/components/responses/Erased"}
+        "202": {$ref: "#/components/responses/Erasing"}
+        default: {$ref: "#/components/responses/Refusal"}
+
 components:
   securitySchemes:
     bearer:
@@ -199,6 +227,15 @@ components:
         Location: {$ref: "#/components/headers/Location"}
         Retry-After: {$ref: "#/components/headers/Retry-After"}
       content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
+    Erased:
+      description: It is done or refused
+      content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
+    Erasing:
+      description: It is pending or waiting
+      headers:
+        Location: {$ref: "#/components/headers/Location"}
+        Retry-After: {$ref: "#/components/headers/Retry-After"}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
     Refusal:
       description: 400 bad input, 401 no valid credential, 403 not allowed, 404 unknown, 413 too large, 415 not JSON, 503 try again
       content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
@@ -239,6 +276,7 @@ components:
         currentAsOf: {type: [string, "null"], format: date-time, description: When what readers see was last known to be current}
         late: {type: boolean}
         lateAt: {type: [string, "null"], format: date-time, description: "When it became late, or will"}
+        quarantinedRows: {type: integer, description: Held back from the run that readers see}
         gateHeld: {type: boolean, description: After a rollback}
         pins:
           type: array
@@ -275,7 +313,7 @@ components:
         readAt: {type: string, format: date-time, description: When the cache last read the ledger}
 
     CheckStatus:
-      enum: [passed, unjudged, warned, failed, error]
+      enum: [passed, unjudged, warned, quarantined, failed, error]
 
     Check:
       type: object
@@ -304,6 +342,7 @@ components:
         label: {type: [string, "null"]}
         loadedAt: {type: [string, "null"], format: date-time}
         publishedRun: {type: [integer, "null"]}
+        quarantinedRows: {type: integer}
         comparedWith: {type: [integer, "null"], description: The run that changes are counted against}
         tables:
           type: array
@@ -430,15 +469,64 @@ components:
       type: object
       properties:
         id: {type: string}
-        kind: {enum: [release, accept, withdraw, rollback, resume, pin, unpin, migrate]}
+        kind: {enum: [release, accept, withdraw, rollback, resume, pin, unpin, migrate, erase]}
         state: {enum: [pending, done, refused]}
         outcome: {type: [string, "null"], description: In words}
         run: {type: [integer, "null"]}
-        subject: {type: [string, "null"], description: The check or the pin}
+        subject: {type: [string, "null"], description: "The check, the pin, or the table of an erasure"}
         until: {type: [string, "null"], format: date-time}
         reason: {type: string}
         by: {type: string}
         at: {type: string, format: date-time}
+
+    NewErasure:
+      type: object
+      required: [id, table, keys, reason]
+      additionalProperties: false
+      properties:
+        id: {type: string, pattern: "^[A-Za-z0-9_.:-]{1,64}$", description: "Your own, such as the ticket's number"}
+        table: {type: string}
+        keys: {type: array, minItems: 1, items: {type: object, additionalProperties: {type: [string, integer]}}}
+        columns: {type: array, items: {type: string}, description: "The rows stay, and these take today's values"}
+        cascade: {type: boolean, description: The rows that refer to them go too}
+        giveUp: {type: boolean, description: Runs and pins that cannot be cleaned are given up}
+        reason: {type: string, minLength: 1, maxLength: 1000}
+
+    Receipt:
+      type: object
+      properties:
+        id: {type: string}
+        state: {enum: [pending, waiting, done, refused]}
+        table: {type: string}
+        keys: {type: integer, description: How many were named}
+        columns: {type: array, items: {type: string}}
+        by: {type: string}
+        login: {type: string, description: On the warehouse}
+        reason: {type: string}
+        requestedAt: {type: string, format: date-time}
+        erasedAt: {type: [string, "null"], format: date-time}
+        note: {type: [string, "null"], description: "What it waits for, or why it was refused"}
+        effects:
+          type: object
+          properties:
+            lines:
+              type: array
+              items:
+                type: object
+                properties:
+                  relation: {type: string}
+                  table: {type: string}
+                  action: {type: string}
+                  rows: {type: integer}
+            givenUp:
+              type: object
+              properties:
+                runs: {type: array, items: {type: integer}}
+                pins: {type: array, items: {type: string}}
+                because: {type: array, items: {type: string}}
+            auditedRun: {type: [integer, "null"], description: "The published run, if it changed and was audited in full"}
+            nowFailing: {type: array, items: {type: string}}
+            beyondReach: {type: array, items: {type: string}}
 
     Decisions:
       type: object

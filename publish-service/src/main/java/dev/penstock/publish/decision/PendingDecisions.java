@@ -44,9 +44,11 @@ public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
             case WITHDRAW -> new Acceptance(keeper.lease(), pins.raw().dialect(), decided).withdraw();
             case PIN -> pins.pin(decided);
             case UNPIN -> pins.unpin(decided);
-            case MIGRATE ->
+            case MIGRATE, ERASE ->
                 throw new PenstockException(
-                        "migrate", "it needs the sources, which only the loader reads", "Use `penstock migrate`.");
+                        decided.decision().kind().word(),
+                        "it needs the sources, which only the loader reads",
+                        "Use the command of that name.");
         }
     }
 }

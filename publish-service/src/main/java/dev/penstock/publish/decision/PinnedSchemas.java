@@ -140,10 +140,13 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
         for (Pin pin : outOfStep(lease.records(), raw, spec)) {
             Manifest manifest = lease.records().runs().manifest(pin.run());
             List<String> created = new ArrayList<>();
-            change(() -> created.addAll(fill(pin, manifest, Optional.of(manifest))), records -> {
-                schemaOf(pin, manifest).grant(pin.readers(), spec.readers(), created, manifest);
-                records.pins().setReaders(pin, spec.readers());
-            });
+            change(
+                    () -> created.addAll(fill(
+                            pin, manifest, Optional.of(schemaOf(pin, manifest).asItStands(manifest)))),
+                    records -> {
+                        schemaOf(pin, manifest).grant(pin.readers(), spec.readers(), created, manifest);
+                        records.pins().setReaders(pin, spec.readers());
+                    });
         }
     }
 

@@ -1,9 +1,14 @@
 package dev.penstock.publish.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.table.ColumnType;
+import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.dialect.Views;
@@ -191,8 +196,26 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
         }
     }
 
+    /** The run as it stands here, which is with the old types where a mask has given it new ones. */
+    public Manifest asItStands(Manifest shown) {
+        Manifest standing = shown;
+        for (String name : requireNonNullElse(shown.retyped(), Set.<String>of())) {
+            LoadedTable table = shown.table(name);
+            Map<String, String> types = dialect.tables().columns(session(), of(name));
+            List<StoredColumn> columns = table.shape().columns().stream()
+                    .map(column -> dialect.typeName(column.type()).equals(types.get(column.name()))
+                            ? column
+                            : new StoredColumn(column.name(), ColumnType.postgres("unknown"), column.name()))
+                    .toList();
+            standing = standing.with(table.amended(
+                    new Shape(name, columns, table.shape().key()), table.recipe(), table.revision(), table.rows()));
+        }
+        return standing;
+    }
+
     public boolean hasAllOf(Manifest shown) {
-        return dialect.tables().columns(session(), of(FRESHNESS)).containsKey(QUARANTINED)
+        return asItStands(shown).equals(shown)
+                && dialect.tables().columns(session(), of(FRESHNESS)).containsKey(QUARANTINED)
                 && Set.copyOf(
                                 holds == Holds.VIEWS
                                         ? dialect.views().namesIn(session(), name)

@@ -151,7 +151,8 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
                                 .equals(Pointer.of(
                                         shown.pointer().run(), shown.pointer().stage(), spec))
                         && schemaOf(shown)
-                                .map(schema -> schema.hasAllOf(shown.manifest())
+                                .map(schema -> schema.hasAllOf(records.runs()
+                                                .manifest(shown.pointer().run()))
                                         && (!needsGuards()
                                                 || schema.unguarded(shown.manifest())
                                                         .isEmpty()))
@@ -166,7 +167,10 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
 
     Optional<Shown> last() {
         return Pointer.read(records)
-                .map(pointer -> new Shown(pointer, records.runs().manifest(pointer.run())));
+                .map(pointer -> new Shown(pointer, records.runs().manifest(pointer.run())))
+                .map(shown -> schemaOf(shown)
+                        .map(schema -> new Shown(shown.pointer(), schema.asItStands(shown.manifest())))
+                        .orElse(shown));
     }
 
     /** In a snapshot of tables that are gated in place, readers query those tables themselves. */

@@ -35,7 +35,7 @@ record Stage(Records records, RawSchema raw, int number) {
     }
 
     private String schema() {
-        return records.pipeline() + "_stage" + number;
+        return new Stages(records).schemaOf(number);
     }
 
     /** The run whose rows it holds. */

@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,11 +18,13 @@ import java.util.stream.Stream;
 public final class InProcess {
     record Result(int status, String output) {}
 
+    private final Checkout checkout;
     private final ClassLoader classes;
     private final Constructor<?> invocation;
     private final Method run;
 
     public InProcess(Checkout checkout) throws IOException, ReflectiveOperationException {
+        this.checkout = checkout;
         classes = new URLClassLoader(
                 new URL[] {checkout.command().toUri().toURL()}, ClassLoader.getPlatformClassLoader());
         run = Stream.of(classes.loadClass("dev.penstock.cli.Main").getDeclaredMethods())
@@ -33,6 +36,22 @@ public final class InProcess {
 
         invocation.setAccessible(true);
         run.setAccessible(true);
+    }
+
+    /** In a process of its own, which can be killed. */
+    Process start(Path home, List<String> arguments) throws IOException {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                checkout.command().toString()));
+        words.addAll(arguments);
+        ProcessBuilder process =
+                new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        process.environment().put("PENSTOCK_HOME", home.toString());
+        return process.start();
     }
 
     Result call(Path home, List<String> arguments) {

@@ -36,7 +36,7 @@ final class Settings {
                         : "");
     }
 
-    private static String login(Sql.Login login) {
+    static String login(Sql.Login login) {
         return "url: '%s', user: '%s', password: '%s'".formatted(login.url(), login.user(), login.password());
     }
 }

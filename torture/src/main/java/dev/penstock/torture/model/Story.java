@@ -18,8 +18,8 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** One pipeline's life, drawn from a seed. */
-public final class Story {
+/** A pipeline of a database and of files, through edits, odd deliveries, decisions and the passing of time. */
+public final class Story implements Play {
     private static final int KEEP_DAYS = 30;
     private static final List<String> GATES = List.of("pointer", "stages", "tables");
     private static final List<Drops.Saving> HARMLESS =
@@ -59,7 +59,7 @@ public final class Story {
         file.gate = random.nextBoolean() ? GATES.get(0) : pick(GATES);
     }
 
-    /** Returns the first thing that was not as the model says. */
+    @Override
     public Optional<String> play(int events) throws IOException, SQLException {
         try {
             edit(() -> {});
@@ -81,11 +81,12 @@ public final class Story {
         }
     }
 
-    /** The events, and each command with its output. */
+    @Override
     public List<String> log() {
         return log;
     }
 
+    @Override
     public void cleanUp() throws SQLException {
         if (file.tracked) {
             operator.call("tracking disable FILE");

@@ -1,8 +1,12 @@
 package dev.penstock.connector.files;
 
 import dev.penstock.connector.files.folder.Folder;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -39,6 +43,14 @@ record Arrival(String name, String date, Folder.Entry entry, boolean complete, M
 
     Arrival awaiting(String other) {
         return new Arrival(name, date, entry, false, marker, Optional.of(other));
+    }
+
+    /** When it was delivered or dated, whichever is earlier. */
+    Instant madeAt() {
+        return date.isEmpty()
+                ? entry.modified()
+                : Collections.min(
+                        List.of(entry.modified(), LocalDateTime.parse(date).toInstant(ZoneOffset.UTC)));
     }
 
     LocalDate day() {

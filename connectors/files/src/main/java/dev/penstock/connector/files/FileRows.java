@@ -3,6 +3,7 @@ package dev.penstock.connector.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.connector.Sieve;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.connector.files.read.DataFile;
 import dev.penstock.connector.files.read.Input;
@@ -11,6 +12,7 @@ import dev.penstock.pipeline.TableSpec;
 import dev.penstock.table.Column;
 import dev.penstock.warehouse.dialect.Rows;
 import dev.penstock.warehouse.jdbc.DatabaseException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +30,7 @@ final class FileRows implements Rows, AutoCloseable {
     private final OpenFiles open;
     private final List<Arrival> files;
     private final Consumer<String> notes;
+    private final Sieve sieve;
     private final int[] key;
     /** Where a row has the {@code snapshot_column}, or -1. */
     private final int dated;
@@ -36,10 +39,18 @@ final class FileRows implements Rows, AutoCloseable {
     private int nextFile;
     private DataFile.@Nullable Cursor cursor;
     private String unit = "";
+    private Instant madeAt = Instant.MAX;
     private boolean handedOver;
     private boolean ended;
 
-    FileRows(SourceTable table, TableColumns columns, OpenFiles open, List<Arrival> files, Consumer<String> notes) {
+    FileRows(
+            SourceTable table,
+            TableColumns columns,
+            OpenFiles open,
+            List<Arrival> files,
+            Consumer<String> notes,
+            Sieve sieve) {
+        this.sieve = sieve;
         this.table = table;
         this.columns = columns;
         this.open = open;
@@ -73,6 +84,9 @@ final class FileRows implements Rows, AutoCloseable {
     public @Nullable String @Nullable [] next() {
         handedOver = false;
         @Nullable String[] row = read();
+        while (row != null && !passes(row)) {
+            row = read();
+        }
         if (row != null && key.length > 0) {
             hashes.add(KeyHashes.hash(keyOf(row)));
         } else if (row == null && !ended) {
@@ -85,6 +99,14 @@ final class FileRows implements Rows, AutoCloseable {
         }
         handedOver = row != null;
         return row;
+    }
+
+    private boolean passes(@Nullable String[] row) {
+        try {
+            return sieve.passes(row, madeAt);
+        } catch (PenstockException e) {
+            throw e.within(place());
+        }
     }
 
     private @Nullable String @Nullable [] read() {
@@ -113,6 +135,7 @@ final class FileRows implements Rows, AutoCloseable {
             notes.accept(open.shown(file) + " has no " + String.join(", ", lacking) + ", so its rows have NULL there");
         }
         unit = data.unit();
+        madeAt = file.madeAt();
         cursor = data.open(wanted);
     }
 
@@ -142,7 +165,7 @@ final class FileRows implements Rows, AutoCloseable {
             return;
         }
         Map<List<String>, String> firstAt = new HashMap<>();
-        try (FileRows again = new FileRows(table, columns, open, files, note -> {})) {
+        try (FileRows again = new FileRows(table, columns, open, files, note -> {}, Sieve.NONE)) {
             for (@Nullable String[] row = again.read(); row != null; row = again.read()) {
                 List<String> values = again.keyOf(row);
                 String first =

@@ -58,7 +58,8 @@ final class TableColumns {
                         spec.key(),
                         spec.exclude(),
                         spec.rename().keySet(),
-                        spec.normalize().keySet())
+                        spec.normalize().keySet(),
+                        spec.mask().keySet())
                 .flatMap(Collection::stream)
                 .distinct()
                 .toList();
@@ -128,7 +129,7 @@ final class TableColumns {
                 .collect(toSet());
         return table.fields().stream()
                 .filter(field -> names.contains(field.sourceName()))
-                .map(SourceTable.Field::column)
+                .map(field -> new Column(field.column().name(), field.readType()))
                 .toList();
     }
 
@@ -179,6 +180,7 @@ final class TableColumns {
                         respelled(spec.rename(), typed -> HeaderNames.spell(typed, names)),
                         spec.where(),
                         respelled(spec.normalize(), spell),
+                        respelled(spec.mask(), spell),
                         spec.load(),
                         spec.key().stream().map(spell).toList(),
                         spec.history(),

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.connector.Landing;
 import dev.penstock.connector.Loss;
+import dev.penstock.connector.Sieve;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.connector.files.value.RememberedStyle;
 import dev.penstock.error.PenstockException;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One table's files during one load: which there are, what columns they give, and what is owed of them. */
@@ -41,6 +43,7 @@ final class TableFiles implements AutoCloseable {
     private final List<String> notes = new ArrayList<>();
     private boolean reload;
     private boolean begun;
+    private Supplier<Sieve> sieve = () -> Sieve.NONE;
 
     /** @param unfinished those of all the source's tables */
     TableFiles(TableSpec spec, Arrivals arrivals, List<Unfinished> unfinished, FilesPosition.Table stored) {
@@ -163,6 +166,7 @@ final class TableFiles implements AutoCloseable {
 
     /** Lands what is owed, or one step of it, and returns the position that this reaches. */
     FilesPosition.Table load(SourceTable table, Optional<String> reread, Landing landing) {
+        sieve = () -> landing.sieve(table);
         Load load = new Load(table, reread.filter(reason -> !begun), reload && !begun, landing);
         if (!begun) {
             notePassedOver(load);
@@ -230,7 +234,7 @@ final class TableFiles implements AutoCloseable {
                                         "Use it with `mode: snapshot` and no `snapshot_column`, and leave the newest file in its place."));
         int[] positions = summed.stream().mapToInt(table.columnNames()::indexOf).toArray();
         List<BigDecimal> totals = new ArrayList<>(Collections.nCopies(1 + positions.length, BigDecimal.ZERO));
-        try (FileRows rows = new FileRows(table, columns, open, files, note -> {})) {
+        try (FileRows rows = new FileRows(table, columns, open, files, note -> {}, sieve.get())) {
             for (@Nullable String[] row = rows.next(); row != null; row = rows.next()) {
                 for (int i = 0; i < totals.size(); i++) {
                     String value = i == 0 ? "1" : row[positions[i - 1]];
@@ -282,7 +286,7 @@ final class TableFiles implements AutoCloseable {
 
         @Override
         public FileRows rows(List<Arrival> files) {
-            return new FileRows(table, columns, open, files, this::note);
+            return new FileRows(table, columns, open, files, this::note, sieve.get());
         }
 
         @Override

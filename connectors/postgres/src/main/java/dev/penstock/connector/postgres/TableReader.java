@@ -145,8 +145,7 @@ final class TableReader {
     private String select(SourceTable table, Optional<String> condition, Predicate<SourceTable.Field> cast) {
         String columns = table.fields().stream()
                 .map(field -> cast.test(field)
-                        ? "cast(" + quote(field.sourceName()) + " as "
-                                + PostgresTypes.nameOf(field.column().type()) + ")"
+                        ? "cast(" + quote(field.sourceName()) + " as " + PostgresTypes.nameOf(field.readType()) + ")"
                         : quote(field.sourceName()))
                 .collect(joining(", "));
         String from = table.spec().origin() instanceof TableSpec.Query query

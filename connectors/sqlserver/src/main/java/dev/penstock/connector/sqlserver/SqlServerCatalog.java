@@ -164,4 +164,9 @@ final class SqlServerCatalog implements Catalog {
                 .map(attribute -> new Column(attribute.name(), attribute.type()))
                 .toList();
     }
+
+    @Override
+    public boolean respellsKeys() {
+        return true;
+    }
 }

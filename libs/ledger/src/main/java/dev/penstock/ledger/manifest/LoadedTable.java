@@ -2,10 +2,12 @@ package dev.penstock.ledger.manifest;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.sql.SqlTemplate;
 import dev.penstock.store.RowChanges;
 import dev.penstock.table.Shape;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,21 @@ public record LoadedTable(
 
     public Map<String, String> comments() {
         return provenance == null ? Map.of() : requireNonNullElse(provenance.comments(), Map.of());
+    }
+
+    public Map<String, String> masks() {
+        return provenance == null ? Map.of() : requireNonNullElse(provenance.masks(), Map.of());
+    }
+
+    /** The query that made it, if it is a model and its run says. */
+    public Optional<SqlTemplate> sql() {
+        return Optional.ofNullable(provenance).map(Provenance::sql).map(SqlTemplate::new);
+    }
+
+    /** As an erasure or a mask has left it. */
+    public LoadedTable amended(Shape newShape, String newRecipe, String newRevision, long newRows) {
+        return new LoadedTable(
+                newShape, foreignKeys, newRecipe, newRevision, newRows, changes, comparedBecause, provenance);
     }
 
     public boolean accumulates() {

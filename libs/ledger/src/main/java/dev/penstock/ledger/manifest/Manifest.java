@@ -1,5 +1,7 @@
 package dev.penstock.ledger.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.RowChanges;
@@ -12,6 +14,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the loader records with a run. It is all that the other services know of the sources.
  *
  * @param copies raw tables that only the loader reads: they are neither audited nor published
+ * @param retyped the tables in which a mask has since changed a type, so that what shows this run may have the old one
  * @param released the failures that a person has let through on these same source rows, if any
  * @param failure why a step after the sources failed. Such a run is incomplete: it is held, and cannot be released
  */
@@ -28,7 +34,8 @@ public record Manifest(
         @Nullable Failure failure,
         Storage storage,
         List<LoadedTable> copies,
-        @Nullable Released released) {
+        @Nullable Released released,
+        @Nullable Set<String> retyped) {
     public static final Manifest EMPTY = new Manifest(List.of(), List.of(), null);
 
     private static final ParsedManifests PARSED = new ParsedManifests(2_000_000);
@@ -55,7 +62,7 @@ public record Manifest(
             @Nullable Failure failure,
             Storage storage,
             List<LoadedTable> copies) {
-        this(tables, checks, failure, storage, copies, null);
+        this(tables, checks, failure, storage, copies, null, null);
     }
 
     public Manifest(List<LoadedTable> tables, List<Check> checks, @Nullable Failure failure, Storage storage) {
@@ -81,8 +88,7 @@ public record Manifest(
                 raw,
                 run,
                 storage,
-                name -> find(name)
-                        .or(() -> copy(name))
+                name -> findStored(name)
                         .map(table -> new StoredRun.Table(
                                 table.shape(), table.rows(), table.changes().changed())));
     }
@@ -149,7 +155,35 @@ public record Manifest(
     }
 
     public Manifest withChecks(List<Check> edited) {
-        return new Manifest(tables, edited, failure, storage, copies, released);
+        return new Manifest(tables, edited, failure, storage, copies, released, retyped);
+    }
+
+    /** With that table or copy in the place of the one of its name. */
+    public Manifest with(LoadedTable amended) {
+        UnaryOperator<List<LoadedTable>> swap = all -> all.stream()
+                .map(table -> table.name().equals(amended.name()) ? amended : table)
+                .toList();
+        Set<String> reshaped = new TreeSet<>(requireNonNullElse(retyped, Set.of()));
+        find(amended.name())
+                .filter(before -> !before.shape().equals(amended.shape()))
+                .ifPresent(before -> reshaped.add(before.name()));
+        return new Manifest(
+                swap.apply(tables),
+                checks,
+                failure,
+                storage,
+                swap.apply(copies),
+                released,
+                reshaped.isEmpty() ? null : reshaped);
+    }
+
+    public Manifest withFailure(Failure other) {
+        return new Manifest(tables, checks, other, storage, copies, released, retyped);
+    }
+
+    /** The table or the copy of that name. */
+    public Optional<LoadedTable> findStored(String name) {
+        return find(name).or(() -> copy(name));
     }
 
     public String toJson() {

@@ -9,15 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wildcard the schema of the {@code schema.*} that took it, if one did
  * @param sourceNames of the columns that the file renames, by their names in the warehouse
- * @param comments what readers' catalog is to say, by column; the table's own is under the empty name
  * @param formerNames of the columns that had other names in the warehouse, newest first
+ * @param comments what readers' catalog is to say, by column; the table's own is under the empty name
+ * @param masks how each masked column is masked
+ * @param sql a model's
  */
 public record Provenance(
         Kind kind,
         @Nullable String wildcard,
         Map<String, String> sourceNames,
         Map<String, List<String>> formerNames,
-        @Nullable Map<String, String> comments) {
+        @Nullable Map<String, String> comments,
+        @Nullable Map<String, String> masks,
+        @Nullable String sql) {
     public static final Provenance DERIVED = new Provenance(Kind.DERIVED, null, Map.of(), Map.of());
 
     public enum Kind {
@@ -34,11 +38,20 @@ public record Provenance(
             @Nullable String wildcard,
             Map<String, String> sourceNames,
             Map<String, List<String>> formerNames) {
-        this(kind, wildcard, sourceNames, formerNames, null);
+        this(kind, wildcard, sourceNames, formerNames, null, null, null);
+    }
+
+    public static Provenance ofModel(String sql) {
+        return new Provenance(Kind.DERIVED, null, Map.of(), Map.of(), null, null, sql);
     }
 
     public Provenance withComments(@Nullable Map<String, String> said) {
-        return new Provenance(kind, wildcard, sourceNames, formerNames, said);
+        return new Provenance(kind, wildcard, sourceNames, formerNames, said, masks, sql);
+    }
+
+    public Provenance withMasks(Map<String, String> byColumn) {
+        return new Provenance(
+                kind, wildcard, sourceNames, formerNames, comments, byColumn.isEmpty() ? null : byColumn, sql);
     }
 
     public String sourceNameOf(String column) {
@@ -50,6 +63,6 @@ public record Provenance(
     }
 
     public Provenance withFormerNames(Map<String, List<String>> names) {
-        return new Provenance(kind, wildcard, sourceNames, names, comments);
+        return new Provenance(kind, wildcard, sourceNames, names, comments, masks, sql);
     }
 }

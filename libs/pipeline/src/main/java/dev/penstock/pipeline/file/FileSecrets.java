@@ -41,7 +41,8 @@ final class FileSecrets {
                 PipelineFile.filesAt(Path.of(document.file()).toAbsolutePath().resolveSibling(""))) {
             try {
                 Value neighbour = YamlDocument.parse(TextFile.read(other), other, document.variables());
-                if (neighbour.entries().keySet().containsAll(Set.of("name", "sources"))) {
+                if (neighbour.entries().containsKey("name")
+                        && Stream.of("sources", "transform").anyMatch(neighbour.entries()::containsKey)) {
                     secrets.look("", neighbour.node());
                 }
             } catch (PenstockException notAPipeline) {

@@ -10,6 +10,7 @@ import dev.penstock.pipeline.history.HistorySpec;
 import dev.penstock.pipeline.history.Timeline;
 import dev.penstock.table.ColumnType;
 import dev.penstock.text.Durations;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.time.Duration;
@@ -32,12 +33,13 @@ final class FileSourceReader {
             "exclude",
             "rename",
             "normalize",
+            "mask",
             "free_checks",
             "allow_rounding");
 
     private FileSourceReader() {}
 
-    static SourceSpec read(Value value, Optional<AzureSpec> azure) {
+    static SourceSpec read(Value value, Optional<AzureSpec> azure, Optional<KeyedHash> maskKey) {
         Section source = value.section("type", "tables", "format", "settle", "marker", "new_columns", "allow_rounding");
         Value tables = source.required("tables");
         if (tables.items().isEmpty()) {
@@ -51,7 +53,7 @@ final class FileSourceReader {
                         source.optional("marker").map(Value::text),
                         azure),
                 tables.items().stream()
-                        .map(table -> table(table, format, SourceReader.rounding(source), azure.isPresent()))
+                        .map(table -> table(table, format, SourceReader.rounding(source), azure.isPresent(), maskKey))
                         .toList(),
                 List.of(),
                 source.optional("new_columns")
@@ -69,7 +71,12 @@ final class FileSourceReader {
         return Durations.parse(value.text()).orElseGet(value::duration);
     }
 
-    private static TableSpec table(Value value, FileFormat ofSource, TableSpec.Rounding rounding, boolean signedIn) {
+    private static TableSpec table(
+            Value value,
+            FileFormat ofSource,
+            TableSpec.Rounding rounding,
+            boolean signedIn,
+            Optional<KeyedHash> maskKey) {
         Section table = value.section(
                 Stream.concat(TABLE_KEYS.stream(), HistoryReader.KEYS.stream()).toList());
         FilePattern pattern = pattern(table.required("from"), signedIn);
@@ -105,6 +112,7 @@ final class FileSourceReader {
                 SourceReader.rename(table),
                 Optional.empty(),
                 SourceReader.normalize(table),
+                MaskReader.read(table, maskKey),
                 TableSpec.Load.AUTO,
                 key,
                 history,

@@ -11,6 +11,7 @@ import dev.penstock.pipeline.Pipeline.Part;
 import dev.penstock.pipeline.PublishSpec;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.sql.SqlTemplate;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.TextFile;
 import dev.penstock.yaml.Value;
@@ -83,18 +84,22 @@ public final class PipelineFile {
                 "due",
                 "stuck_after",
                 "alerts",
-                "remind_after");
+                "remind_after",
+                "mask_key");
         String name = name(root.required("name"));
         Optional<AzureSpec> azure = root.optional("azure").map(AzureReader::identity);
         Optional<DatabaseSpec> warehouse = root.optional("warehouse")
                 .map(value -> DatabaseReader.warehouse(
                         value, azure, root.entries("sources").values()));
+        Optional<KeyedHash> maskKey = root.optional("mask_key")
+                .filter(value -> parts.contains(Part.SOURCES))
+                .map(MaskReader::key);
         Optional<SourceSpec> models = root.optional("transform").flatMap(TransformReader::sourceOfModels);
         List<SourceSpec> specs = !parts.contains(Part.SOURCES)
                 ? List.of()
                 : Stream.concat(
                                 (models.isPresent() ? root.optional("sources") : sources(root))
-                                        .stream().flatMap(value -> SourceReader.read(value, azure).stream()),
+                                        .stream().flatMap(value -> SourceReader.read(value, azure, maskKey).stream()),
                                 models.stream())
                         .toList();
         if (models.isPresent() && root.entries("sources").containsKey(DbtSpec.SOURCE)) {
@@ -131,7 +136,9 @@ public final class PipelineFile {
                                 .map(alert -> AlertReader.read(alert, azure))
                                 .toList()
                         : List.of(),
-                root.optional("remind_after").map(Value::duration).orElse(REMIND_AFTER));
+                root.optional("remind_after").map(Value::duration).orElse(REMIND_AFTER),
+                maskKey,
+                Path.of(document.variables().find("PENSTOCK_HOME").orElse(".penstock")));
         GateRules.require(pipeline, root);
         return pipeline;
     }

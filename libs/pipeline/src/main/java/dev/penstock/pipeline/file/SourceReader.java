@@ -10,6 +10,7 @@ import dev.penstock.pipeline.TableSpec.Rounding;
 import dev.penstock.pipeline.WakeSpec;
 import dev.penstock.pipeline.history.HistorySpec;
 import dev.penstock.pipeline.history.Timeline;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.time.Duration;
@@ -30,11 +31,13 @@ final class SourceReader {
 
     private SourceReader() {}
 
-    static List<SourceSpec> read(Value sources, Optional<AzureSpec> azure) {
+    static List<SourceSpec> read(Value sources, Optional<AzureSpec> azure, Optional<KeyedHash> maskKey) {
         List<SourceSpec> specs = sources.entries().values().stream()
                 .map(source -> isOfType(source, "files")
-                        ? FileSourceReader.read(source, azure)
-                        : isOfType(source, "warehouse") ? WarehouseSourceReader.read(source) : source(source, azure))
+                        ? FileSourceReader.read(source, azure, maskKey)
+                        : isOfType(source, "warehouse")
+                                ? WarehouseSourceReader.read(source, maskKey)
+                                : source(source, azure, maskKey))
                 .toList();
         if (specs.isEmpty()) {
             throw sources.error("is empty", "Add a source with a `url` and `tables`.");
@@ -47,7 +50,7 @@ final class SourceReader {
         return type != null && !type.isNull() && type.text().equalsIgnoreCase(word);
     }
 
-    private static SourceSpec source(Value value, Optional<AzureSpec> azure) {
+    private static SourceSpec source(Value value, Optional<AzureSpec> azure, Optional<KeyedHash> maskKey) {
         Section source = value.section(Stream.concat(
                         DatabaseReader.KEYS.stream(),
                         Stream.of(
@@ -67,11 +70,21 @@ final class SourceReader {
                 throw source.required(key).error("applies to SQL Server only", "Leave it out.");
             }
         }
-        return of(value, source, database, source.optional("wake_on").map(wake -> AzureReader.wakeOn(wake, azure)));
+        return of(
+                value,
+                source,
+                database,
+                source.optional("wake_on").map(wake -> AzureReader.wakeOn(wake, azure)),
+                maskKey);
     }
 
     /** What sources that have a catalog share. */
-    static SourceSpec of(Value value, Section source, SourceSpec.Store store, Optional<WakeSpec> wakeOn) {
+    static SourceSpec of(
+            Value value,
+            Section source,
+            SourceSpec.Store store,
+            Optional<WakeSpec> wakeOn,
+            Optional<KeyedHash> maskKey) {
         Value tables = source.required("tables");
         if (tables.items().isEmpty()) {
             throw tables.error("is empty", "List the tables to load, such as [public.orders] or [public.*].");
@@ -80,7 +93,7 @@ final class SourceReader {
                 PipelineFile.name(value.key(), value.place()),
                 store,
                 tables.items().stream()
-                        .map(table -> table(table, rounding(source)))
+                        .map(table -> table(table, rounding(source), maskKey))
                         .toList(),
                 source.texts("skip"),
                 source.optional("new_columns")
@@ -98,7 +111,7 @@ final class SourceReader {
                 source.place());
     }
 
-    private static TableSpec table(Value value, Rounding ofSource) {
+    private static TableSpec table(Value value, Rounding ofSource, Optional<KeyedHash> maskKey) {
         if (!value.isSection()) {
             return new TableSpec(
                     relation(value),
@@ -106,6 +119,7 @@ final class SourceReader {
                     List.of(),
                     Map.of(),
                     Optional.empty(),
+                    Map.of(),
                     Map.of(),
                     TableSpec.Load.AUTO,
                     List.of(),
@@ -123,6 +137,7 @@ final class SourceReader {
                                 "rename",
                                 "where",
                                 "normalize",
+                                "mask",
                                 "load",
                                 "key",
                                 "free_checks",
@@ -138,7 +153,7 @@ final class SourceReader {
                         .error("cannot name columns of a whole schema", "Write true, or add an entry for the table.");
             }
             for (String key : Stream.concat(
-                            Stream.of("name", "exclude", "rename", "where", "normalize", "key"),
+                            Stream.of("name", "exclude", "rename", "where", "normalize", "mask", "key"),
                             HistoryReader.KEYS.stream())
                     .toList()) {
                 if (table.has(key)) {
@@ -157,6 +172,7 @@ final class SourceReader {
                 rename(table),
                 table.optional("where").map(Value::sql),
                 normalize(table),
+                MaskReader.read(table, maskKey),
                 table.optional("load")
                         .map(load -> load.choice(TableSpec.Load.class))
                         .orElse(TableSpec.Load.AUTO),

@@ -2,6 +2,7 @@ package dev.penstock.pipeline.file;
 
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.Optional;
 final class WarehouseSourceReader {
     private WarehouseSourceReader() {}
 
-    static SourceSpec read(Value value) {
+    static SourceSpec read(Value value, Optional<KeyedHash> maskKey) {
         Section source = value.section(
                 "type", "ready_when", "in_place", "allow_unaudited", "tables", "skip", "new_columns", "allow_rounding");
         Optional<Value> readyWhen = source.optional("ready_when");
@@ -25,12 +26,14 @@ final class WarehouseSourceReader {
                         always,
                         source.optional("in_place").map(Value::flag).orElse(false),
                         source.texts("allow_unaudited")),
-                Optional.empty());
+                Optional.empty(),
+                maskKey);
         for (TableSpec table : spec.tables()) {
-            if (!table.normalize().isEmpty()) {
+            if (!table.normalize().isEmpty() || !table.mask().isEmpty()) {
                 throw table.place()
                         .error(
-                                "`normalize` cannot apply to rows that never leave the warehouse",
+                                (table.mask().isEmpty() ? "`normalize`" : "`mask`")
+                                        + " cannot apply to rows that never leave the warehouse",
                                 "Do it in the tool that writes the table, or list a `query` in the table's place.");
             }
         }

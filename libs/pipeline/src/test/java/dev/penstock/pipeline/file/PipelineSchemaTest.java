@@ -57,6 +57,7 @@ class PipelineSchemaTest {
         ObjectMapper json = new ObjectMapper();
         Set<Set<String>> inReader = keysInReader(resource("/everything.yaml"));
         inReader.addAll(keysInReader(ON_FABRIC));
+        inReader.addAll(keysInReader("{name: sales, transform: {dbt: {project: .}}}"));
 
         Set<Set<String>> inSchema = json.readTree(schemaText()).findValues("properties").stream()
                 .flatMap(PipelineSchemaTest::withNested)

@@ -30,6 +30,15 @@ public interface Dialect extends Expressions {
     /** True where the two aliases' rows hold the same bytes in these columns. NULL equals NULL. */
     String identical(String left, String right, List<Column> columns);
 
+    /**
+     * A statement that sets columns of a table's rows from the one row of another that each matches.
+     *
+     * @param rows an item for FROM, with its alias
+     */
+    default String update(String table, String assignments, String rows, String condition) {
+        return "update " + table + " set " + assignments + " from " + rows + " where " + condition;
+    }
+
     /** The query's first rows, with all its columns. */
     String limit(String query, int rows);
 

@@ -169,4 +169,11 @@ public final class FabricDialect implements Dialect {
     public UserTables userTables() {
         return new SqlServerUserTables(tables);
     }
+
+    /** Its UPDATE is documented to take one table only. */
+    @Override
+    public String update(String table, String assignments, String rows, String condition) {
+        return "merge " + table + " using " + rows + " on " + condition + " when matched then update set " + assignments
+                + ";";
+    }
 }

@@ -67,7 +67,7 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
             case RESUME -> resume();
             case PIN -> pin();
             case UNPIN -> unpin();
-            case MIGRATE -> throw new IllegalArgumentException("Only the command migrates");
+            case MIGRATE, ERASE -> throw new IllegalArgumentException("No form makes that decision");
         };
         return page(Links.decide(standing.name(), kind), question);
     }

@@ -83,6 +83,7 @@ public record Receipts(Standing standing, Call call) {
             case PIN -> "Pin " + decision.subject() + (run.isEmpty() ? "" : " on" + run);
             case UNPIN -> "Unpin of " + decision.subject();
             case MIGRATE -> "Migration in" + run;
+            case ERASE -> "Erasure from " + decision.subject();
         };
     }
 }
