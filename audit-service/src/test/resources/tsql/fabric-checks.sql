@@ -17,6 +17,10 @@ GO
 select (sum(total))
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 GO
+select case when count(*) > 5 then 1 else 0 end, case when count(*) != 0 then 1 else 0 end from (
+select id from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
+) as q
+GO
 select count_big(*)
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 6 and _penstock_removed > 6 and _penstock_removed <= 7) as [orders]
 where (id > 0)
@@ -274,6 +278,10 @@ where _penstock_copy <= _penstock_surplus
 ) as q
 GO
 select count_big(*) from (
+select id from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
+) as q
+GO
+select count_big(*) from (
 select s.snapshot_date, s.row_count, s.rows_before
 from (select l.*, lag(l.row_count) over (order by l.snapshot_date) as rows_before from (select [snapshot_date], [row_count] from [sales_raw].[orders_snapshots] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) l) s
 where (s.row_count = 0 and s.rows_before > 0 or s.rows_before >= 100 and 2 * s.row_count < s.rows_before)
@@ -373,6 +381,11 @@ select -1, hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   cast([orders].[day] as varchar(50)), '|')) as _penstock_hash, [id], [status], [total], [day]
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 9 and (_penstock_removed is null or _penstock_removed > 9)) as [orders]) as sides) as counted
 where _penstock_copy <= _penstock_surplus
+) as q
+GO
+select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|')) as row_hash from (
+select id from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 ) as q
 GO
 select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
@@ -729,6 +742,10 @@ select -1, hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   cast([orders].[day] as varchar(50)), '|')) as _penstock_hash, [id], [status], [total], [day]
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 9 and (_penstock_removed is null or _penstock_removed > 9)) as [orders]) as sides) as counted
 where _penstock_copy <= _penstock_surplus
+) as q
+GO
+select top (5) * from (
+select id from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 ) as q
 GO
 select top (5) * from (

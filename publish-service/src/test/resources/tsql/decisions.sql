@@ -5,6 +5,5 @@ select row_hash from failing
 ) as q) as failing
 where not exists (
   select 1 from dq.accepted_row a
-  where a.pipeline = N'sales' and a.decision_id in (N'an earlier one', N'a decision') and a.row_hash = failing.row_hash
-    and failing.nth between coalesce(a.first_copy, 1) and a.copies)
+  where a.pipeline = N'sales' and a.decision_id in (N'an earlier one', N'a decision') and a.row_hash = failing.row_hash and failing.nth between coalesce(a.first_copy, 1) and a.copies)
 GO

@@ -13,3 +13,5 @@ create view [sales].[orders] as select [id] from (select 1 as _penstock_stage, [
 GO
 select [a], cast(null as bigint) as [secret] from (select [a], [secret] from [sales_raw].[orders]) as q where 1 = 0
 GO
+select run_id, loaded_at, verdict, coalesce(quarantined_rows, 0) as quarantined_rows from dq.pointer where pipeline = N'sales'
+GO

@@ -1,6 +1,8 @@
 select db_name(), user_name(), coalesce(schema_name(), N'dbo'), snapshot_isolation_state,
        cast(serverproperty('EngineEdition') as int), coalesce(cast(serverproperty('ServerName') as nvarchar(128)), N''),
-       convert(varchar(23), create_date, 126)
+       convert(varchar(23), create_date, 126),
+       case when has_perms_by_name(null, null, N'VIEW SERVER STATE') = 1
+              or has_perms_by_name(null, null, N'VIEW SERVER PERFORMANCE STATE') = 1 then 1 else 0 end
 from sys.databases where name = db_name()
 GO
 select s.name, o.name, o.object_id, case when o.type = 'V' then 1 else 0 end, t.is_memory_optimized,

@@ -12,3 +12,5 @@ update [dq].[fence_sales_load] set held = 0 where token = ?
 GO
 select max(run_id) as run_id from dq.audit_run where pipeline = 's'
 GO
+select distinct reason from dq.decision where reason is not null and pipeline = ?
+GO

@@ -64,6 +64,32 @@ GO
 select schema_name, run_id from dq.pointer where pipeline = ?
 union all select schema_name, run_id from dq.pin where pipeline = ?
 GO
+select key_hash, erased_at, renewed_at, kept from dq.erased_key where list_id = ? and pipeline = ?
+GO
+insert into dq.erased_table (list_id, definition, pipeline) values (?, ?, ?)
+GO
+insert into dq.erased_key (pipeline, list_id, key_hash, erased_at, kept) values (?, ?, ?, ?, ?)
+GO
+update dq.erased_table set met_at = ? where list_id = ? and pipeline = ?
+GO
+update dq.erased_table set met_at = null where pipeline = ?
+GO
+update dq.erased_key set renewed_at = ? where list_id = ? and key_hash = ? and pipeline = ?
+GO
+delete from dq.erased_key where list_id = ? and pipeline = ?
+GO
+delete from dq.erased_table where list_id = ? and pipeline = ?
+GO
+insert into dq.erasure (state, erasure_id, requested_at, request, receipt, pipeline) values (?, ?, ?, ?, ?, ?)
+GO
+select receipt from dq.erasure where erasure_id = ? and pipeline = ?
+GO
+select receipt from dq.erasure where pipeline = ? order by requested_at
+GO
+select request from dq.erasure where request is not null and erasure_id = ? and pipeline = ?
+GO
+update dq.erasure set state = ?, request = null, receipt = ? where erasure_id = ? and pipeline = ?
+GO
 select evaluated_at from dq.model_evaluation where model_name = ? and pipeline = ?
 GO
 update dq.model_evaluation set evaluated_at = ? where model_name = ? and pipeline = ?
@@ -148,15 +174,15 @@ update dq.outbox set noticed_at = ? where event_id in (?) and pipeline = ?
 GO
 delete from dq.outbox where sent_at is not null and noticed_at is not null and event_id in (?) and pipeline = ?
 GO
-insert into dq.pin (pin_name, run_id, schema_name, readers, loaded_at, verdict, pipeline) values (?, ?, ?, ?, ?, ?, ?)
+insert into dq.pin (pin_name, run_id, schema_name, readers, loaded_at, verdict, quarantined_rows, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?)
 GO
 update dq.pin set readers = ? where pin_name = ? and pipeline = ?
 GO
 delete from dq.pin where pin_name = ? and pipeline = ?
 GO
-update dq.pointer set run_id = ?, gate = ?, stage = ?, loaded_at = ?, verdict = ?, schema_name = ?, readers = ? where pipeline = ?
+update dq.pointer set run_id = ?, gate = ?, stage = ?, loaded_at = ?, verdict = ?, schema_name = ?, readers = ?, quarantined_rows = ? where pipeline = ?
 GO
-insert into dq.pointer (run_id, gate, stage, loaded_at, verdict, schema_name, readers, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?)
+insert into dq.pointer (run_id, gate, stage, loaded_at, verdict, schema_name, readers, quarantined_rows, pipeline) values (?, ?, ?, ?, ?, ?, ?, ?, ?)
 GO
 insert into dq.source_position (position, read_at, source_name, pipeline, ordinal)
 select ?, ?, ?, ?, coalesce(max(ordinal), 0) + 1 from dq.source_position where source_name = ? and pipeline = ?
@@ -170,6 +196,18 @@ GO
 select run_id, audit_ts, published_at, verdict, previous_run from dq.publish_log l where run_id = ? and pipeline = ? order by ordinal desc
 GO
 select run_id from dq.publish_log where pipeline = ? order by ordinal
+GO
+update dq.check_result set detail = ? where status = 'error' and pipeline = ?
+GO
+update dq.lapsed_check set detail = ? where status = 'error' and pipeline = ?
+GO
+update dq.failure set message = summary where pipeline = ?
+GO
+delete from dq.measurement where exists (select 1 from dq.check_result c where c.basis = measurement.basis and c.measured = measurement.measured and c.run_id = ? and c.check_name = ? and c.pipeline = ?) and pipeline = ?
+GO
+update dq.check_result set detail = ?, measured = null where run_id = ? and check_name = ? and pipeline = ?
+GO
+update dq.lapsed_check set detail = ?, measured = null where run_id = ? and check_name = ? and pipeline = ?
 GO
 delete from dq.recheck where (run_id is not null or due_at is null) and pipeline = ?
 GO
@@ -249,6 +287,14 @@ update dq.run set manifest = ?, checks_hash = ? where run_id = ? and pipeline = 
 GO
 delete from dq.run_draft where run_id = ? and pipeline = ?
 GO
+update dq.run set manifest = ? where run_id = ? and pipeline = ?
+GO
+update dq.check_result set clean_on = null where run_id = ? and pipeline = ?
+GO
+update dq.pointer set quarantined_rows = ? where run_id = ? and pipeline = ?
+GO
+update dq.pin set quarantined_rows = ? where run_id = ? and pipeline = ?
+GO
 update dq.run set state = ?, moved_at = ?, warehouse_moved_at = current_timestamp where run_id = ? and state = ? and pipeline = ?
 GO
 update dq.run set moved_at = ?, warehouse_moved_at = current_timestamp
@@ -292,9 +338,9 @@ update dq.stage set run_id = null where stage = ? and pipeline = ?
 GO
 delete from dq.stage where stage = ? and pipeline = ?
 GO
-select recipe from dq.transform where pipeline = ?
+select recipe, state from dq.transform where pipeline = ?
 GO
 delete from dq.transform where pipeline = ?
 GO
-insert into dq.transform (recipe, done_at, pipeline) values (?, ?, ?)
+insert into dq.transform (recipe, state, done_at, pipeline) values (?, ?, ?, ?)
 GO

@@ -2,3 +2,5 @@ update [sales_raw].[orders] set [card] = null where [card] is not null
 GO
 select 1 as one from [sales_raw].[orders] where _penstock_added > 1 or _penstock_removed > 1
 GO
+update [sales_raw].[orders] set _penstock_key_likeness = null, _penstock_key_spelling = null
+GO

@@ -44,6 +44,7 @@ class ApiTest {
                 "create table orders (id int primary key, total int, buyer text); insert into orders values (1, 10, 'a')",
                 "[orders]",
                 """
+                mask_key: sixteen letters or more
                 checks:
                   orders:
                     - range: {column: total, min: 0}

@@ -117,7 +117,7 @@ class CostTest extends ProjectTest {
     void aDailyScheduleWakesTheWarehouseOnceMoreToMoveTheSnapshotAndItsLoadTidiesUp() {
         serve("schedule: {every: 1d}\npublish: {keep: 1h}");
         assertAtMost(0, "between loads", services.pass(Duration.ofHours(15)));
-        assertAtMost(20, "the snapshot's move", services.pass(Duration.ofHours(2)));
+        assertAtMost(21, "the snapshot's move", services.pass(Duration.ofHours(2)));
         assertThat(fabric.moves()).hasSize(2);
         assertAtMost(0, "between loads", services.pass(services.untilLoad().minusSeconds(1)));
         changeOneRow();

@@ -182,6 +182,14 @@ class QuarantineTest extends ProjectTest {
     }
 
     @Test
+    void aFilesRepeatedAndMissingKeysWaitToo() {
+        files("from: t.csv, free_checks: {keys: quarantine}", "quarantine");
+        deliver("t.csv", "1,1 2,2 2,3 ,4");
+        assertThat(project.published("t")).containsExactly("1|1");
+        assertThat(held("t")).hasSize(3);
+    }
+
+    @Test
     void theHistoryOfDatedSnapshotsGetsTheNewestAsReadersDo() {
         files("from: 't_{date}.csv', history: true", "quarantine");
         deliver("t_2025-05-01.csv", "1,1 2,2");

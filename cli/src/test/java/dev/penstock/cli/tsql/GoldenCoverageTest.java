@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 class GoldenCoverageTest {
     /** Code that only ever talks to PostgreSQL or Spark. */
     private static final Set<String> EXEMPT_FOLDERS = Set.of("postgres", "spark", "demo", "embedded");
+
+    /** The store's SQL for what only PostgreSQL has: current and past rows in tables of their own, and barrier views. */
+    private static final Pattern ONLY_POSTGRES = Pattern.compile(
+            "_penstock_inserted|from only | returning |drop table if exists \\S+, | and _penstock_removed < ");
 
     private static List<Path> modules;
     private static List<SqlPattern> patterns;
@@ -48,7 +53,9 @@ class GoldenCoverageTest {
                         .forEach(sources::add);
             }
         }
-        patterns = SqlInSources.find(sources);
+        patterns = SqlInSources.find(sources).stream()
+                .filter(sql -> !ONLY_POSTGRES.matcher(sql.text()).find())
+                .toList();
     }
 
     @Test

@@ -8,6 +8,12 @@ import java.util.Optional;
 public non-sealed interface MeasureRule extends Rule {
     Finding judge(Measuring table) throws NothingToMeasure;
 
+    /** Whether its figure may be one row's own value, as a minimum is. */
+    default boolean mayQuoteARow() {
+        return sql().stream()
+                .anyMatch(figure -> !figure.matches("(?is)\\s*(count|count_big|sum|avg)\\s*\\([^()]*\\)\\s*"));
+    }
+
     /** The figure whose past values it needs. They outlast their runs, a new column, and the rule's other settings. */
     default Optional<Measure> remembered() {
         return Optional.empty();

@@ -34,6 +34,23 @@ public record QuotedText(Records records) {
         records.execute("update dq.failure set message = summary where pipeline = ?");
     }
 
+    /** For a check whose figure may be the value of a row that has changed. */
+    public void removeFigure(long run, String check) {
+        records.execute(
+                "delete from dq.measurement where exists (select 1 from dq.check_result c where c.basis = measurement.basis and c.measured = measurement.measured and c.run_id = ? and c.check_name = ? and c.pipeline = ?) and pipeline = ?",
+                run,
+                check,
+                records.pipeline());
+        for (String table : List.of("check_result", "lapsed_check")) {
+            records.execute(
+                    "update dq." + table
+                            + " set detail = ?, measured = null where run_id = ? and check_name = ? and pipeline = ?",
+                    REMOVED,
+                    run,
+                    check);
+        }
+    }
+
     private void redact(Text text, UnaryOperator<String> redaction) {
         for (String before : records.list(
                 "select distinct %s from dq.%s where %1$s is not null and pipeline = ?"

@@ -83,11 +83,7 @@ public record ChangedVersions(VersionedTable table, boolean sweeping) implements
         List<Column> key =
                 pairedBy.stream().map(name -> table.shape().column(name).raw()).toList();
         String side = "select %s as key_hash, %d as opened, %d as closed from (%s) v";
-        String hash = key.isEmpty()
-                ? "0"
-                : key.size() == 1 && VersionedTable.isSpelledOneWay(key.get(0).type())
-                        ? "v." + dialect.quote(key.get(0).name())
-                        : dialect.rowHash("v", key);
+        String hash = pairing(key);
         String versions = side.formatted(hash, 1, 0, onlyIn(run, since)) + " union all "
                 + side.formatted(hash, 0, 1, onlyIn(since, run));
         String totals = """
@@ -135,5 +131,13 @@ public record ChangedVersions(VersionedTable table, boolean sweeping) implements
     private String removed(String columns, long since, long run) {
         return "select %1$s from %2$s where %3$s <= %5$d and %4$s > %5$d and %4$s <= %6$d"
                 .formatted(columns, table.sqlName(), ADDED, REMOVED, since, run);
+    }
+
+    /** What is equal for two versions, which go by {@code v}, of one row. */
+    private String pairing(List<Column> key) {
+        if (key.size() == 1 && VersionedTable.isSpelledOneWay(key.get(0).type())) {
+            return "v." + table.dialect().quote(key.get(0).name());
+        }
+        return key.isEmpty() ? "0" : table.dialect().rowHash("v", key);
     }
 }

@@ -3,6 +3,7 @@ package dev.penstock.loader.erase;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.check.MeasureRule;
 import dev.penstock.check.Rule;
 import dev.penstock.connector.Loss;
 import dev.penstock.contracts.Step;
@@ -269,6 +270,13 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         rewrite.copies.emptyStaleTables(rewrite.runs);
         raw().dropLeftovers(records.session());
         new QuotedText(records).remove(redaction);
+        for (long run : rewrite.runs.ids()) {
+            rewrite.runs.get(run).checks().stream()
+                    .filter(check -> check.rule() instanceof MeasureRule rule
+                            && rule.mayQuoteARow()
+                            && rewrite.runs.touchedIn(run).contains(check.table()))
+                    .forEach(check -> new QuotedText(records).removeFigure(run, check.name()));
+        }
         Manifest newest = rewrite.runs.get(rewrite.runs.newest());
         if (newest.tableNames().stream()
                 .anyMatch(table -> today.isTransformed(table, newest)

@@ -23,8 +23,9 @@ import java.util.stream.Stream;
  * deleted rows a kept version may still need.
  *
  * @param checks all of theirs that find rows
+ * @param uniquelyKeyed the tables whose source enforces their key
  */
-public record QuarantinePlan(Set<String> tables, List<Check> checks) {
+public record QuarantinePlan(Set<String> tables, List<Check> checks, Set<String> uniquelyKeyed) {
     /** @param loaded the tables that are loaded in one step; quarantine reaches from none of them to a later step's */
     static QuarantinePlan of(List<SourceTable> loaded, List<Check> all) {
         Set<String> keyed = loaded.stream()
@@ -49,7 +50,14 @@ public record QuarantinePlan(Set<String> tables, List<Check> checks) {
         follow(tables, childAndParent, Map.Entry::getKey, Map.Entry::getValue);
         return new QuarantinePlan(
                 tables,
-                checks.stream().filter(check -> tables.contains(check.table())).toList());
+                checks.stream().filter(check -> tables.contains(check.table())).toList(),
+                loaded.stream()
+                        .filter(table -> table.isTracked()
+                                && table.relation().isPresent()
+                                && !table.identity().isEmpty()
+                                && table.identity().equals(table.keyInASnapshot()))
+                        .map(SourceTable::name)
+                        .collect(toSet()));
     }
 
     private static <E> void follow(

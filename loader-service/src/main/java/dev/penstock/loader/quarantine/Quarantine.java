@@ -52,7 +52,13 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
                     checks.stream().filter(check -> check.table().equals(table)).toList();
             tables.put(
                     table,
-                    new QuarantinedTable(draft, table, settings(own, acceptances), inputs(table, own, plan), verified));
+                    new QuarantinedTable(
+                            draft,
+                            table,
+                            settings(own, acceptances),
+                            inputs(table, own, plan),
+                            verified,
+                            plan.uniquelyKeyed().contains(table)));
         }
         // A version that was kept may be of a run that has been rolled back since.
         boolean doubtful = verified.id() < draft.id() - 1 && draft.previous().quarantinedRows() > 0;

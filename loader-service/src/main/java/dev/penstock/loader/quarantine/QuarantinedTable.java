@@ -38,14 +38,25 @@ final class QuarantinedTable {
     private final RunDraft.Definition shown;
     private final RunDraft.Definition held;
     private final boolean byChanges;
+    private final boolean uniquelyKeyed;
     private final PassedRun passed;
+
+    /** Where it goes by changes: the landed rows of the keys that have changed or were held back. */
+    private Optional<Staged> arrived = Optional.empty();
 
     /**
      * Makes room in the warehouse, so call it outside a transaction.
      *
      * @param inputs the raw tables that decide its rows, apart from other quarantines
      */
-    QuarantinedTable(RunDraft draft, String name, String settings, List<String> inputs, PassedRun passed) {
+    QuarantinedTable(
+            RunDraft draft,
+            String name,
+            String settings,
+            List<String> inputs,
+            PassedRun passed,
+            boolean uniquelyKeyed) {
+        this.uniquelyKeyed = uniquelyKeyed;
         this.draft = draft;
         this.passed = passed;
         this.sql = new Sql(draft.raw().dialect());
@@ -132,9 +143,10 @@ final class QuarantinedTable {
      * Gives readers' table every landed row, those that were held back too.
      *
      * @param holdsKeyless whether rows with a NULL in their key stay out, since no key can take them back later
+     * @param failing a query for those of some rows that are sure to be taken back, and so need not be written
      * @return whether some may have such a NULL
      */
-    boolean takeLanded(Scratch scratch, boolean holdsKeyless) {
+    boolean takeLanded(Scratch scratch, boolean holdsKeyless, Function<String, Optional<String>> failing) {
         String all = "select r.* from " + landedRows() + " r";
         if (!byChanges) {
             draft.write(
@@ -156,7 +168,16 @@ final class QuarantinedTable {
                                 heldRows())
                         .map(rows -> "select " + sql.list("r", key()) + " from " + rows + " r")
                         .collect(joining(" union all ")));
-        put(scratch, keys, landedRows());
+        Staged rows = stage(scratch, keys, landedRows());
+        arrived = Optional.of(rows);
+        put(
+                scratch,
+                keys,
+                rows,
+                uniquelyKeyed,
+                failing.apply("select * from " + rows.name())
+                        .map(query -> scratch.stage(columns(), query))
+                        .filter(found -> found.rows() > 0));
         boolean keyless = scratch.session()
                 .first(
                         sql.dialect().limit("select 1 as one from " + keys.name() + " k where " + lacksKey("k"), 1),
@@ -173,6 +194,10 @@ final class QuarantinedTable {
         return keyless;
     }
 
+    boolean hasArrivals() {
+        return arrived.isPresent();
+    }
+
     private boolean holdsAny() {
         return draft.find(held.shape().name()).filter(rows -> rows.rows() > 0).isPresent();
     }
@@ -186,25 +211,44 @@ final class QuarantinedTable {
         String kept = "(select v.* from %s v where not %s)"
                 .formatted(verifiedRows(), Sql.exists(leftOut.name(), "o", sameKey("o", "v")));
         draft.write(shown, null, writer -> writer.undo(keys.name()));
-        put(scratch, keys, kept);
+        put(scratch, keys, stage(scratch, keys, kept), false, Optional.empty());
     }
 
-    /** Makes the rows of some keys those that {@code source} has for them. A delta cannot give a key two rows. */
-    private void put(Scratch scratch, Staged keys, String source) {
+    private Staged stage(Scratch scratch, Staged keys, String source) {
+        return sql.dialect()
+                .lookingUp(scratch.session(), () -> scratch.stage(columns(), rowsAmong(source, keys.name())));
+    }
+
+    /**
+     * Where it goes by changes: a query for the only rows that can fail a rule on single rows.
+     *
+     * @param fromSource whether the source's count too, or only the versions that are kept in their place
+     */
+    String suspects(Staged heldKeys, boolean fromSource) {
+        return rowsAmong(draft.raw().table(shown.shape()).openRows(), heldKeys.name())
+                + arrived.filter(any -> fromSource)
+                        .map(rows -> " union all select r.* from %s r where not %s"
+                                .formatted(rows.name(), Sql.exists(heldKeys.name(), "k", sameKey("k", "r"))))
+                        .orElse("");
+    }
+
+    /** Gives some keys these rows, but for those that are spared. A delta cannot give a key two rows. */
+    private void put(Scratch scratch, Staged keys, Staged rows, boolean unique, Optional<Staged> spared) {
         VersionedTable table = draft.raw().table(shown.shape());
         String key = sql.list("r", key());
-        String repeated = "select %s from %%s r group by %1$s having %s > 1"
-                .formatted(key.replace("%", "%%"), sql.dialect().count("*"));
-        Staged rows = sql.dialect()
-                .lookingUp(scratch.session(), () -> scratch.stage(columns(), rowsAmong(source, keys.name())));
-        Staged twice = sql.dialect()
-                .lookingUp(
-                        scratch.session(),
-                        () -> scratch.stage(
-                                key(),
-                                repeated.formatted(rows.name()) + " union all "
-                                        + repeated.formatted("(" + rowsAmong(table.openRows(), keys.name()) + ")")));
-        String once = twice.rows() == 0 ? "1 = 1" : "not " + Sql.exists(twice.name(), "d", sameKey("d", "r"));
+        UnaryOperator<String> repeated = among -> "select %s from %s r group by %1$s having %s > 1"
+                .formatted(key, among, sql.dialect().count("*"));
+        Staged twice = unique
+                ? new Staged(keys.name(), key(), 0)
+                : sql.dialect()
+                        .lookingUp(
+                                scratch.session(),
+                                () -> scratch.stage(
+                                        key(),
+                                        repeated.apply(rows.name()) + " union all "
+                                                + repeated.apply(
+                                                        "(" + rowsAmong(table.openRows(), keys.name()) + ")")));
+        String once = notAmong(Optional.of(twice).filter(some -> some.rows() > 0));
         draft.write(
                 shown,
                 landed.comparedBecause(),
@@ -213,7 +257,7 @@ final class QuarantinedTable {
                                 .formatted(
                                         sql.flag(false),
                                         rows.name(),
-                                        once,
+                                        once + " and " + notAmong(spared),
                                         sql.each(
                                                 columns(),
                                                 column -> key().contains(column)
@@ -230,6 +274,11 @@ final class QuarantinedTable {
                     .collect(joining(" and "));
             replace(Sql.exists(twice.name(), "d", matches), rows.name() + " r where not (" + once + ")");
         }
+    }
+
+    private String notAmong(Optional<Staged> keys) {
+        return keys.map(some -> "not " + Sql.exists(some.name(), "d", sameKey("d", "r")))
+                .orElse("1 = 1");
     }
 
     private void replace(String closing, String from) {

@@ -97,7 +97,7 @@ final class Sorting {
                             && check.rule() instanceof Keys
                             && check.severity() == Severity.QUARANTINE)
                     .findFirst();
-            if (table.takeLanded(scratch, keys.isPresent())) {
+            if (table.takeLanded(scratch, keys.isPresent(), rows -> sureToFail(table, rows))) {
                 keys.ifPresent(check -> keyless.put(table.name(), check.name()));
             }
         }
@@ -124,6 +124,29 @@ final class Sorting {
                     own.leftOut(),
                     Optional.ofNullable(keyless.get(table.name())));
         }
+    }
+
+    private Optional<String> sureToFail(QuarantinedTable table, String rows) {
+        Manifest manifest = draft.soFar(List.of());
+        return checks.stream()
+                .filter(check -> check.table().equals(table.name())
+                        && check.severity() == Severity.QUARANTINE
+                        && check.rule() instanceof RowRule
+                        && new Basis(manifest, check).followsChanges()
+                        && acceptancesOf(check, acceptances).isEmpty())
+                .map(check -> failingAmong(rows, (RowRule) check.rule(), scopeOf(check, manifest)))
+                .reduce((one, other) -> one + "\nunion all\n" + other);
+    }
+
+    private static String failingAmong(String rows, RowRule rule, Scope scope) {
+        return scope.select("*", rows, rule.failure(scope));
+    }
+
+    private Scope scopeOf(Check check, Manifest manifest) {
+        return new Scope(
+                new RunTables(sql.dialect(), manifest.rows(draft.raw(), draft.id()), Optional.empty(), Map.of()),
+                check.table(),
+                check.where());
     }
 
     private static List<String> read(Check check) {
@@ -207,21 +230,34 @@ final class Sorting {
                 && read(check).stream()
                         .flatMap(name -> Stream.ofNullable(tables.get(name)))
                         .allMatch(QuarantinedTable::goesByChanges);
-        if (byChanges && read(check).stream().noneMatch(draft::hasChanged)) {
+        if (byChanges
+                && read(check).stream().noneMatch(draft::hasChanged)
+                && !(rule instanceof RowRule && table.hasArrivals())) {
             return Optional.empty();
         }
         Dialect dialect = sql.dialect();
-        Scope scope = new Scope(
-                new RunTables(dialect, manifest.rows(draft.raw(), draft.id()), Optional.empty(), Map.of()),
-                check.table(),
-                check.where());
+        Scope scope = scopeOf(check, manifest);
         if (byChanges && rule.matchesLoosely()) {
             if (scratch.session().count(scope.count(rule.failingRowsAfter(scope, draft.id() - 1))) == 0) {
                 return Optional.empty();
             }
             byChanges = false;
         }
-        String rows = byChanges ? rule.failingRowsAfter(scope, draft.id() - 1) : rule.failingRows(scope);
+        String rows = !byChanges
+                ? rule.failingRows(scope)
+                : rule instanceof RowRule single
+                        ? failingAmong(
+                                table.suspects(heldOf(check.table()).keys(), check.severity() == Severity.QUARANTINE),
+                                single,
+                                scope)
+                        : rule instanceof References references
+                                        && check.severity() != Severity.QUARANTINE
+                                        && !holding.contains(references.table())
+                                        && !rule.matchesLoosely()
+                                ? references.orphansAmong(
+                                        scope,
+                                        table.suspects(heldOf(check.table()).keys(), false))
+                                : rule.failingRowsAfter(scope, draft.id() - 1);
         List<String> accepted = acceptancesOf(check, acceptances);
         String query = accepted.isEmpty()
                 ? rows

@@ -27,14 +27,8 @@ import org.junit.jupiter.api.Test;
 class HistoryStatementsTest {
     @Test
     void everyStatementIsInAGoldenFile() {
-        Pipeline onFabric = TestPipelines.read("""
-                name: sales
-                azure: {tenant: t, client: c, secret: s}
-                warehouse: {type: fabric, workspace: w, name: n, staging_lakehouse: l}
-                """ + TestPipelines.UNUSED_SOURCE);
-        Dialect fabric = new FabricDialect(new FabricSite(onFabric.warehouse().orElseThrow()));
         try (Rig rig = new Rig(new TestDatabase());
-                Warehouse warehouse = Translation.open(rig.database.spec(), new SqlServerDialect(), fabric)) {
+                Warehouse warehouse = Translation.open(rig.database.spec(), new SqlServerDialect(), fabric())) {
             takeEveryRoute(rig, passes -> {
                 rig.loadInto(warehouse);
                 assertThat(rig.auditAndPublish()).isEqualTo(passes);
@@ -48,6 +42,15 @@ class HistoryStatementsTest {
         Golden.check("fabric-history", distinct(Translation.statements(2)));
     }
 
+    static Dialect fabric() {
+        Pipeline onFabric = TestPipelines.read("""
+            name: sales
+            azure: {tenant: t, client: c, secret: s}
+            warehouse: {type: fabric, workspace: w, name: n, staging_lakehouse: l}
+            """ + TestPipelines.UNUSED_SOURCE);
+        return new FabricDialect(new FabricSite(onFabric.warehouse().orElseThrow()));
+    }
+
     private static void takeEveryRoute(Rig rig, Consumer<Boolean> run) {
         String tables = """
                 {name: a, from: 'a_{date}.csv', key: [id], history: {ignore: [seen]}, columns: {id: int, v: text, seen: int},
@@ -56,7 +59,7 @@ class HistoryStatementsTest {
                   {name: c, from: c.csv, snapshot_column: day, columns: {id: int, day: date}}""";
         String checks = "checks: {b: [not_null: v]}";
         rig.define(tables, checks);
-        rig.write("a_2025-05-01.csv", "id,v,seen\n1,x,1\n");
+        rig.write("a_2025-05-01.csv", "id,v,seen\n1,x,1\n2,x,1\n");
         rig.write("b.csv", "id,v\n1,x\n");
         rig.write("c.csv", "id,day\n1,2025-05-01\n");
         run.accept(true);
@@ -94,7 +97,7 @@ class HistoryStatementsTest {
     }
 
     /** Statements that differ only in numbers count once, and those of a compare are in the warehouse's own files. */
-    private static Collection<String> distinct(List<String> statements) {
+    static Collection<String> distinct(List<String> statements) {
         Map<String, String> first = new LinkedHashMap<>();
         statements.stream()
                 .filter(sql ->

@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.audit.Auditor;
 import dev.penstock.connector.Sources;
+import dev.penstock.ledger.Decision;
+import dev.penstock.ledger.ErasureRequest;
+import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Progress;
+import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.Loader;
+import dev.penstock.loader.erase.Completion;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.file.PipelineFile;
 import dev.penstock.publish.Publisher;
@@ -28,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 
 /** A pipeline of CSV files, with the loader, the audit and the publisher in this process and a clock of its own. */
 final class Rig implements AutoCloseable {
@@ -75,12 +81,57 @@ final class Rig implements AutoCloseable {
 
     /** @param other another way to the same database */
     Optional<Long> loadInto(Warehouse other) {
-        try (Loader loader =
-                new Loader(pipeline, Sources.openAll(pipeline), new Ledger(other, "sales", clock), Progress.SILENT)) {
+        try (Loader loader = loaderInto(other)) {
             Optional<Long> sealed = loader.load(Loader.Request.PLAIN);
             loader.purge(1);
             return sealed;
         }
+    }
+
+    private Decision decision(Decision.Kind kind, Long run, String subject) {
+        return new Decision(
+                new UUID(0, ++writes).toString(),
+                kind,
+                run,
+                subject,
+                null,
+                "a test",
+                new Decision.Person("login", "user"),
+                clock.instant());
+    }
+
+    void decide(Decision.Kind kind, Long run, String subject) {
+        ledger.note(records -> records.decisions().submit(decision(kind, run, subject)));
+        auditAndPublish();
+    }
+
+    Receipt.State erase(Warehouse other, ErasureRequest request) {
+        Decision decision = decision(Decision.Kind.ERASE, null, request.table());
+        ledger.note(records ->
+                new Erasures(records).submit(Receipt.pending(decision.id(), decision, 1, request.columns()), request));
+        try (Loader loader = loaderInto(other)) {
+            loader.load(Loader.Request.PLAIN);
+            auditAndPublish();
+            loader.erase();
+        }
+        new Completion(pipeline, ledger, Progress.SILENT).advance(decision.id());
+        Receipt receipt = ledger.read(records -> new Erasures(records).find(decision.id()))
+                .orElseThrow();
+        assertThat(receipt.note()).isNull();
+        return receipt.state();
+    }
+
+    void migrate(Warehouse other) {
+        try (Loader loader = loaderInto(other)) {
+            loader.migrate(
+                    loader.migration(List.of(), List.of()),
+                    decision(Decision.Kind.MIGRATE, null, null),
+                    (table, column) -> {});
+        }
+    }
+
+    private Loader loaderInto(Warehouse other) {
+        return new Loader(pipeline, Sources.openAll(pipeline), new Ledger(other, "sales", clock), Progress.SILENT);
     }
 
     /** @return whether readers then see the newest run */

@@ -3,7 +3,7 @@ package dev.penstock.publish.refresh;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.penstock.azure.fabric.DeltaLogs;
+import dev.penstock.azure.DeltaLogs;
 import dev.penstock.azure.powerbi.RefreshStatus;
 import dev.penstock.azure.powerbi.SemanticModel;
 import dev.penstock.contracts.Step;

@@ -1,7 +1,7 @@
 package dev.penstock.publish.refresh;
 
 import dev.penstock.azure.Azure;
-import dev.penstock.azure.fabric.DeltaLogs;
+import dev.penstock.azure.DeltaLogs;
 import dev.penstock.azure.powerbi.SemanticModel;
 import dev.penstock.contracts.Step;
 import dev.penstock.ledger.Decision;

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of some files, one file after another. It ends in a fault if a key is missing or occurs twice. */
+/** The rows of some files, one file after another. If it guards keys, it ends in a fault when one is missing or occurs twice. */
 final class FileRows implements Rows, AutoCloseable {
     private final SourceTable table;
     private final TableColumns columns;
@@ -49,7 +49,8 @@ final class FileRows implements Rows, AutoCloseable {
             OpenFiles open,
             List<Arrival> files,
             Consumer<String> notes,
-            Sieve sieve) {
+            Sieve sieve,
+            boolean guardsKeys) {
         this.sieve = sieve;
         this.table = table;
         this.columns = columns;
@@ -61,7 +62,7 @@ final class FileRows implements Rows, AutoCloseable {
                 .map(column -> names.indexOf(column.name()))
                 .orElse(-1);
         Stream<String> snapshot = table.snapshotColumn().map(Column::name).stream();
-        this.key = table.key().isEmpty()
+        this.key = table.key().isEmpty() || !guardsKeys
                 ? new int[0]
                 : Stream.concat(table.key().stream(), snapshot)
                         .mapToInt(names::indexOf)
@@ -165,7 +166,7 @@ final class FileRows implements Rows, AutoCloseable {
             return;
         }
         Map<List<String>, String> firstAt = new HashMap<>();
-        try (FileRows again = new FileRows(table, columns, open, files, note -> {}, Sieve.NONE)) {
+        try (FileRows again = new FileRows(table, columns, open, files, note -> {}, Sieve.NONE, true)) {
             for (@Nullable String[] row = again.read(); row != null; row = again.read()) {
                 List<String> values = again.keyOf(row);
                 String first =

@@ -2,6 +2,7 @@ package dev.penstock.connector.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.check.FreeChecks;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.Source;
@@ -17,6 +18,7 @@ import dev.penstock.pipeline.LakeUrl;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TableSpec;
+import dev.penstock.pipeline.history.Timeline;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,8 +77,12 @@ public final class FilesSource implements Source {
                     .toList();
             for (TableSpec table : spec.tables()) {
                 String name = table.name().orElseThrow();
-                TableFiles files =
-                        new TableFiles(table, requireNonNull(arrivals.get(table)), unfinished, stored.of(name));
+                TableFiles files = new TableFiles(
+                        table,
+                        requireNonNull(arrivals.get(table)),
+                        unfinished,
+                        stored.of(name),
+                        quarantinesKeys(table));
                 Optional.ofNullable(tables.put(name, files)).ifPresent(TableFiles::close);
                 described.add(files.describe());
             }
@@ -85,6 +91,14 @@ public final class FilesSource implements Source {
             throw e;
         }
         return described;
+    }
+
+    /** An upsert and a dated history match rows by their key, so there a bad one cannot land. */
+    private boolean quarantinesKeys(TableSpec table) {
+        return table.freeChecks().over(pipeline.freeChecks()).levels().get(FreeChecks.Kind.KEYS)
+                        == FreeChecks.Level.QUARANTINE
+                && ((TableSpec.FileSet) table.origin()).mode() != TableSpec.Mode.UPSERT
+                && (!table.history().kept() || table.history().timeline() instanceof Timeline.EachRun);
     }
 
     private Folder folderOf(FilePattern pattern) {

@@ -33,6 +33,7 @@ final class TableFiles implements AutoCloseable {
     private final TableSpec.FileSet set;
     private final FilesPosition.Table stored;
     private final String use;
+    private final boolean quarantinesKeys;
     private final TableColumns columns;
     private final OpenFiles open;
     private final Backlog backlog;
@@ -46,7 +47,13 @@ final class TableFiles implements AutoCloseable {
     private Supplier<Sieve> sieve = () -> Sieve.NONE;
 
     /** @param unfinished those of all the source's tables */
-    TableFiles(TableSpec spec, Arrivals arrivals, List<Unfinished> unfinished, FilesPosition.Table stored) {
+    TableFiles(
+            TableSpec spec,
+            Arrivals arrivals,
+            List<Unfinished> unfinished,
+            FilesPosition.Table stored,
+            boolean quarantinesKeys) {
+        this.quarantinesKeys = quarantinesKeys;
         this.spec = spec;
         this.set = (TableSpec.FileSet) spec.origin();
         this.stored = stored;
@@ -234,7 +241,7 @@ final class TableFiles implements AutoCloseable {
                                         "Use it with `mode: snapshot` and no `snapshot_column`, and leave the newest file in its place."));
         int[] positions = summed.stream().mapToInt(table.columnNames()::indexOf).toArray();
         List<BigDecimal> totals = new ArrayList<>(Collections.nCopies(1 + positions.length, BigDecimal.ZERO));
-        try (FileRows rows = new FileRows(table, columns, open, files, note -> {}, sieve.get())) {
+        try (FileRows rows = new FileRows(table, columns, open, files, note -> {}, sieve.get(), !quarantinesKeys)) {
             for (@Nullable String[] row = rows.next(); row != null; row = rows.next()) {
                 for (int i = 0; i < totals.size(); i++) {
                     String value = i == 0 ? "1" : row[positions[i - 1]];
@@ -286,7 +293,7 @@ final class TableFiles implements AutoCloseable {
 
         @Override
         public FileRows rows(List<Arrival> files) {
-            return new FileRows(table, columns, open, files, this::note, sieve.get());
+            return new FileRows(table, columns, open, files, this::note, sieve.get(), !quarantinesKeys);
         }
 
         @Override

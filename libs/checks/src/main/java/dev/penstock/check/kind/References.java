@@ -88,8 +88,13 @@ public record References(
             return scope.select("1 as suspect", scope.addedAfter(clean), orphaned(scope, false))
                     + "\nunion all\nselect 1 from (" + gone + ") as gone";
         }
-        return scope.select("*", scope.addedAfter(clean), orphaned(scope, false)) + "\nunion all\n"
+        return orphansAmong(scope, scope.addedAfter(clean)) + "\nunion all\n"
                 + scope.select("*", scope.unchangedSince(clean), scope.matchedIn(gone, to, columns));
+    }
+
+    /** Those of a query's rows that have no parent spelled just as they spell it. */
+    public String orphansAmong(Scope scope, String rows) {
+        return scope.select("*", rows, orphaned(scope, false));
     }
 
     @Override

@@ -1,6 +1,6 @@
-package dev.penstock.azure.fabric;
+package dev.penstock.azure;
 
-import dev.penstock.azure.Azure;
+import dev.penstock.azure.fabric.FabricItem;
 import dev.penstock.azure.lake.LakePath;
 import dev.penstock.pipeline.FabricSpec;
 import java.time.Duration;

@@ -1,0 +1,2 @@
+grant view server state to [loader];
+GO

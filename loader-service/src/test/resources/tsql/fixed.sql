@@ -1,0 +1,4 @@
+select
+GO
+select 1
+GO
