@@ -18,39 +18,39 @@ union all select 16, run_id, cast(null as bigint), pin_name, schema_name, reader
 union all select 17, cast(null as bigint), cast(null as bigint), body, step, cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), occurred_at, cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)) from dq.outbox t where pipeline = ? and sent_at is null
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null
+select 1 as one from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null
+select 1 as one from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_a0c8f06965f941d7] where _penstock_removed is null
+select 1 as one from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_removed is null
+select 1 as one from [sales_raw].[a] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_4162fddd39a3e422] ([id], [v], [n], [code], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), 1, 1 from (
-select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) r where not (r.[id] is null)
-) as q
-GO
-select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_removed is null
-) as q
-GO
-insert into [sales_raw].[_penstock_current_6f05a38663673dd0] ([id], [a], [v], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), 1, 1 from (
-select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null) r where not (r.[id] is null)
+insert into [sales_raw].[a] ([id], [v], [n], [code], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), 1 from (
+select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where not (r.[id] is null)
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_b8a9f1364894a713] where _penstock_removed is null
+select 1 as one from [sales_raw].[b] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_b8a9f1364894a713] ([id], [v], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), 1, 1 from (
-select r.* from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_current_a0c8f06965f941d7] where _penstock_removed is null) r where not (r.[id] is null)
+insert into [sales_raw].[b] ([id], [a], [v], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), 1 from (
+select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where not (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from [sales_raw].[c] where _penstock_removed is null
+) as q
+GO
+insert into [sales_raw].[c] ([id], [v], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), 1 from (
+select r.* from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) r where not (r.[id] is null)
 ) as q
 GO
 insert into [#_penstock_scratch_1_0]
@@ -99,39 +99,33 @@ from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <
 group by [code] having count_big(*) > 1) as _penstock_other where _penstock_other.[code] = [a].[code]))
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null
+select 1 as one from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1, 1 from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast('a: keys (id)' as varchar(max)), cast('a: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) r where (r.[id] is null)
-) as q
-GO
-select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null
-) as q
-GO
-insert into [sales_raw].[_penstock_current_3538a0a3e3a77d0b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1, 1 from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast('b: keys (id)' as varchar(max)), cast('b: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null) r where (r.[id] is null)
+insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
+union all select r.*, cast('a: keys (id)' as varchar(max)), cast('a: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where (r.[id] is null)
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_ba1b13e5e539c03e] where _penstock_removed is null
+select 1 as one from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_ba1b13e5e539c03e] ([id], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1, 1 from (
-select q.* from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_ba1b13e5e539c03e] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast('c: keys (id)' as varchar(max)), cast('c: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_ba1b13e5e539c03e] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_current_a0c8f06965f941d7] where _penstock_removed is null) r where (r.[id] is null)
+insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
+union all select r.*, cast('b: keys (id)' as varchar(max)), cast('b: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
+) as q
+GO
+insert into [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] ([id], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
+select q.* from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) q where 1 = 0
+union all select r.*, cast('c: keys (id)' as varchar(max)), cast('c: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) r where (r.[id] is null)
 ) as q
 GO
 select 0, run_id, state, label, checks_hash, started_at, loaded_at, moved_at, warehouse_moved_at, cast(current_timestamp as datetime2(6)) from dq.run t where pipeline = ?
-GO
-create view "sales_quarantine"."a" as select [id], [v], [n], [code], [_penstock_check] as [_check], [_penstock_since] as [_since_run] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 9223372036854775807 and (_penstock_removed is null or _penstock_removed > 9223372036854775807)
-GO
-create view "sales_quarantine"."b" as select [id], [a], [v], [_penstock_check] as [_check], [_penstock_since] as [_since_run] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 9223372036854775807 and (_penstock_removed is null or _penstock_removed > 9223372036854775807)
-GO
-create view "sales_quarantine"."c" as select [id], [v], [_penstock_check] as [_check], [_penstock_since] as [_since_run] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_added <= 9223372036854775807 and (_penstock_removed is null or _penstock_removed > 9223372036854775807)
 GO
 insert into [#_penstock_scratch_1_0]
 select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
@@ -141,11 +135,11 @@ select 1 as one from [#_penstock_scratch_1_0] s group by s.[id] having count_big
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null
+select 1 as one from [sales_raw].[a_history] where _penstock_removed is null
 ) as q
 GO
 insert into [#_penstock_scratch_1_1]
-select s.* from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null)
+select s.* from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null)
   and (s.[n] = h.[n] or s.[n] is null and h.[n] is null)
   and (s.[code] = h.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[code]) = datalength(h.[code]) or s.[code] is null and h.[code] is null) then 1 else 0 end = 1)
 GO
@@ -153,20 +147,20 @@ insert into [#_penstock_scratch_1_2]
 select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce('4:code;' + cast(datalength(cast((cast(c.[code] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[code] as varchar(max)) + ';', '') + 
   coalesce('1:n;' + cast(datalength(cast((cast(c.[n] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[n] as varchar(max)) + ';', '') + 
-  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_scratch_1_3]
-select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
+select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_4]
-select h.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
+select h.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_5]
 select b.[id], b.[v], b.[n], b.[code], b.validfrom, case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end, case when case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b left join [#_penstock_scratch_1_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
 union all
 select s.[id], s.[v], s.[n], s.[code], cast('2025-03-01T00:00:00' as datetime2(6)), cast(null as datetime2(6)), case when cast(null as datetime2(6)) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_scratch_1_2] s where not exists (select 1 from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
 GO
-insert into [sales_raw].[_penstock_current_1d4d048fc7f70450] ([id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], _penstock_added, _penstock_inserted) select w.[id], w.[v], w.[n], w.[code], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1, 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [sales_raw].[a_history] ([id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[n], w.[code], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (o.[n] = w.[n] or o.[n] is null and w.[n] is null)
   and (o.[code] = w.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[code]) = datalength(w.[code]) or o.[code] is null and w.[code] is null)
@@ -176,16 +170,16 @@ insert into [sales_raw].[_penstock_current_1d4d048fc7f70450] ([id], [v], [n], [c
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_17767d851ea23396] where _penstock_removed is null
+select 1 as one from [sales_raw].[dim] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_17767d851ea23396] ([surrogate_key], [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], [_penstock_added], [_penstock_inserted]) select cast(q.[surrogate_key] as bigint), cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(switchoffset(q.[validfrom], '+00:00') as datetime2(6)), cast(switchoffset(q.[validto], '+00:00') as datetime2(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as varchar(256)), cast(switchoffset(q.[effective_from], '+00:00') as datetime2(6)), cast(switchoffset(q.[effective_to], '+00:00') as datetime2(6)), 1, 1 from (
+insert into [sales_raw].[dim] ([surrogate_key], [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], [_penstock_added]) select cast(q.[surrogate_key] as bigint), cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(switchoffset(q.[validfrom], '+00:00') as datetime2(6)), cast(switchoffset(q.[validto], '+00:00') as datetime2(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as varchar(256)), cast(switchoffset(q.[effective_from], '+00:00') as datetime2(6)), cast(switchoffset(q.[effective_to], '+00:00') as datetime2(6)), 1 from (
 select (cast(substring(hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 1, 8) as bigint) & cast(9223372036854775807 as bigint)) as surrogate_key, h.*,
-  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
+  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
   coalesce(h.validto, cast('9999-12-31T00:00:00' as datetime2(6))) as effective_to
-from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h
+from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h
 union all
 select cast(-1 as bigint) as [surrogate_key], cast(null as int) as [id], cast('Unknown' as varchar(max)) as [v], cast(null as int) as [n], cast(null as varchar(20)) as [code], cast('1900-01-01T00:00:00' as datetime2(6)) as [validfrom], cast(null as datetime2(6)) as [validto], cast(1 as bit) as [isactive], cast(null as varchar(256)) as [hashdiff], cast('1900-01-01T00:00:00' as datetime2(6)) as [effective_from], cast('9999-12-31T00:00:00' as datetime2(6)) as [effective_to]
 ) as q
@@ -194,30 +188,30 @@ insert into [#_penstock_scratch_1_0]
 select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null
+select 1 as one from [sales_raw].[b_history] where _penstock_removed is null
 ) as q
 GO
 insert into [#_penstock_scratch_1_1]
-select s.* from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[a] = h.[a] or s.[a] is null and h.[a] is null)
+select s.* from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[a] = h.[a] or s.[a] is null and h.[a] is null)
   and (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_scratch_1_2]
 select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce('1:a;' + cast(datalength(cast((cast(c.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[a] as varchar(max)) + ';', '') + 
-  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_scratch_1_3]
-select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
+select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_4]
-select h.* from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
+select h.* from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_5]
 select b.[id], b.[a], b.[v], b.validfrom, case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end, case when case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b left join [#_penstock_scratch_1_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
 union all
 select s.[id], s.[a], s.[v], cast('2025-03-01T00:00:00' as datetime2(6)), cast(null as datetime2(6)), case when cast(null as datetime2(6)) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_scratch_1_2] s where not exists (select 1 from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
 GO
-insert into [sales_raw].[_penstock_current_3ee2f30eb38d5e27] ([id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added, _penstock_inserted) select w.[id], w.[a], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1, 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [sales_raw].[b_history] ([id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[a], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[a] = w.[a] or o.[a] is null and w.[a] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (cast(o.[validfrom] as varchar(50)) = cast(w.[validfrom] as varchar(50)) or o.[validfrom] is null and w.[validfrom] is null)
@@ -229,28 +223,28 @@ insert into [#_penstock_scratch_1_0]
 select [id], [v] from [sales_raw].[c] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null
+select 1 as one from [sales_raw].[c_history] where _penstock_removed is null
 ) as q
 GO
 insert into [#_penstock_scratch_1_1]
-select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
+select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_scratch_1_2]
 select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
+  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_1_1]) c) s where not exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_scratch_1_3]
-select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
+select s.[id] from [#_penstock_scratch_1_2] s union all select h.[id] from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_1_0] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_4]
-select h.* from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
+select h.* from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_1_3] k where k.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_1_5]
 select b.[id], b.[v], b.validfrom, case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end, case when case when s.hashdiff is null then cast('2025-03-01T00:00:00' as datetime2(6)) else cast(null as datetime2(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b left join [#_penstock_scratch_1_2] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
 union all
 select s.[id], s.[v], cast('2025-03-01T00:00:00' as datetime2(6)), cast(null as datetime2(6)), case when cast(null as datetime2(6)) is null then cast(1 as bit) else cast(0 as bit) end, s.hashdiff from [#_penstock_scratch_1_2] s where not exists (select 1 from (select * from [#_penstock_scratch_1_4] where validfrom < cast('2025-03-01T00:00:00' as datetime2(6))) b where b.[id] = s.[id] and b.hashdiff = s.hashdiff)
 GO
-insert into [sales_raw].[_penstock_current_aac533ed01c02870] ([id], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added, _penstock_inserted) select w.[id], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1, 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
+insert into [sales_raw].[c_history] ([id], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select w.[id], w.[v], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], 1 from [#_penstock_scratch_1_5] w where not exists (select 1 from [#_penstock_scratch_1_4] o where o.[id] = w.[id] and o.[validfrom] = w.[validfrom] and case when (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (cast(o.[validfrom] as varchar(50)) = cast(w.[validfrom] as varchar(50)) or o.[validfrom] is null and w.[validfrom] is null)
   and (cast(o.[validto] as varchar(50)) = cast(w.[validto] as varchar(50)) or o.[validto] is null and w.[validto] is null)
@@ -258,53 +252,53 @@ insert into [sales_raw].[_penstock_current_aac533ed01c02870] ([id], [v], [validf
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_2f5ee73417d7ac42] where _penstock_removed is null
+select 1 as one from [sales_raw].[other] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_2f5ee73417d7ac42] ([surrogate_key], [id], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], [_penstock_added], [_penstock_inserted]) select cast(q.[surrogate_key] as bigint), cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(switchoffset(q.[validfrom], '+00:00') as datetime2(6)), cast(switchoffset(q.[validto], '+00:00') as datetime2(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as varchar(256)), cast(switchoffset(q.[effective_from], '+00:00') as datetime2(6)), cast(switchoffset(q.[effective_to], '+00:00') as datetime2(6)), 1, 1 from (
+insert into [sales_raw].[other] ([surrogate_key], [id], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], [_penstock_added]) select cast(q.[surrogate_key] as bigint), cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(switchoffset(q.[validfrom], '+00:00') as datetime2(6)), cast(switchoffset(q.[validto], '+00:00') as datetime2(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as varchar(256)), cast(switchoffset(q.[effective_from], '+00:00') as datetime2(6)), cast(switchoffset(q.[effective_to], '+00:00') as datetime2(6)), 1 from (
 select (cast(substring(hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 1, 8) as bigint) & cast(9223372036854775807 as bigint)) as surrogate_key, h.*,
-  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
+  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
   coalesce(h.validto, cast('9999-12-31T00:00:00' as datetime2(6))) as effective_to
-from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h
+from (select [id] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h
 union all
 select cast(-1 as bigint) as [surrogate_key], cast(null as int) as [id], cast('Unknown' as varchar(max)) as [v], cast('1900-01-01T00:00:00' as datetime2(6)) as [validfrom], cast(null as datetime2(6)) as [validto], cast(1 as bit) as [isactive], cast(null as varchar(256)) as [hashdiff], cast('1900-01-01T00:00:00' as datetime2(6)) as [effective_from], cast('9999-12-31T00:00:00' as datetime2(6)) as [effective_to]
 ) as q
 GO
 insert into [#_penstock_scratch_1_0]
-select v.[one_hk], v.[id], v.[effective_date], v.[record_source] from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_191a51dfa936188b] where _penstock_removed is null) v
+select v.[one_hk], v.[id], v.[effective_date], v.[record_source] from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_one] where _penstock_removed is null) v
 GO
 insert into [#_penstock_scratch_1_1]
 select f.[one_hk], f.[id], f.[effective_date], f.[record_source] from (
   select s.*, row_number() over (partition by s.[one_hk] order by s.effective_date, case s.record_source when cast('crm.a' as varchar(800)) then 0 when cast('crm.b' as varchar(800)) then 1 end) as _penstock_rank
   from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h
 union all
 select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[a] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[a] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h) s) f
 where f._penstock_rank = 1
 GO
-insert into [sales_raw].[_penstock_current_191a51dfa936188b] ([one_hk], [id], [effective_date], [load_date], [record_source], _penstock_added, _penstock_inserted) select w.[one_hk], w.[id], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1, 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[one_hk] = w.[one_hk] and (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null) and case when (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null)
+insert into [sales_raw].[hub_one] ([one_hk], [id], [effective_date], [load_date], [record_source], _penstock_added) select w.[one_hk], w.[id], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[one_hk] = w.[one_hk] and (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null) and case when (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null)
   and (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_current_191a51dfa936188b] where _penstock_removed is null
+select count_big(*) from [sales_raw].[hub_one] where _penstock_removed is null
 GO
 insert into [#_penstock_scratch_1_0]
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h
 GO
 insert into [#_penstock_scratch_1_1]
-select v.[one_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v], v.[n], v.[code] from (select [one_hk] as [one_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_930fe017569ae958] where _penstock_removed is null) v
+select v.[one_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v], v.[n], v.[code] from (select [one_hk] as [one_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[sat_a] where _penstock_removed is null) v
 GO
 insert into [#_penstock_scratch_1_2]
 select h._penstock_hash as [one_hk], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source], h.[hashdiff] as [hashdiff], cast(0 as bit) as [is_deleted], h.[v] as [v], h.[n] as [n], h.[code] as [code] from [#_penstock_scratch_1_0] h
 union all
 select h._penstock_hash as [one_hk], h.validto as [effective_date], cast('crm.a' as varchar(800)) as [record_source], cast(null as varchar(256)) as [hashdiff], cast(1 as bit) as [is_deleted], cast(null as varchar(max)) as [v], cast(null as int) as [n], cast(null as varchar(20)) as [code] from [#_penstock_scratch_1_0] h where h.validto is not null and not exists (select 1 from [#_penstock_scratch_1_0] n where n._penstock_hash = h._penstock_hash and n.validfrom = h.validto)
 GO
-insert into [sales_raw].[_penstock_current_930fe017569ae958] ([one_hk], [effective_date], [load_date], [record_source], [hashdiff], [is_deleted], [v], [n], [code], _penstock_added, _penstock_inserted) select w.[one_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], w.[hashdiff], w.[is_deleted], w.[v], w.[n], w.[code], 1, 1 from [#_penstock_scratch_1_2] w where not exists (select 1 from [#_penstock_scratch_1_1] o where o.[one_hk] = w.[one_hk] and (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null) and o.[effective_date] = w.[effective_date] and case when (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null)
+insert into [sales_raw].[sat_a] ([one_hk], [effective_date], [load_date], [record_source], [hashdiff], [is_deleted], [v], [n], [code], _penstock_added) select w.[one_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], w.[hashdiff], w.[is_deleted], w.[v], w.[n], w.[code], 1 from [#_penstock_scratch_1_2] w where not exists (select 1 from [#_penstock_scratch_1_1] o where o.[one_hk] = w.[one_hk] and (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null) and o.[effective_date] = w.[effective_date] and case when (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null)
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null)
@@ -313,27 +307,27 @@ insert into [sales_raw].[_penstock_current_930fe017569ae958] ([one_hk], [effecti
   and (o.[n] = w.[n] or o.[n] is null and w.[n] is null)
   and (o.[code] = w.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[code]) = datalength(w.[code]) or o.[code] is null and w.[code] is null) then 1 else 0 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_current_930fe017569ae958] where _penstock_removed is null
+select count_big(*) from [sales_raw].[sat_a] where _penstock_removed is null
 GO
 insert into [#_penstock_scratch_1_0]
-select v.[two_hk], v.[id], v.[effective_date], v.[record_source] from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_8231d9631b1b00e9] where _penstock_removed is null) v
+select v.[two_hk], v.[id], v.[effective_date], v.[record_source] from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_two] where _penstock_removed is null) v
 GO
 insert into [#_penstock_scratch_1_1]
 select f.[two_hk], f.[id], f.[effective_date], f.[record_source] from (
   select s.*, row_number() over (partition by s.[two_hk] order by s.effective_date, case s.record_source when cast('crm.b' as varchar(800)) then 0 end) as _penstock_rank
   from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h) s) f
 where f._penstock_rank = 1
 GO
-insert into [sales_raw].[_penstock_current_8231d9631b1b00e9] ([two_hk], [id], [effective_date], [load_date], [record_source], _penstock_added, _penstock_inserted) select w.[two_hk], w.[id], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1, 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[two_hk] = w.[two_hk] and (o.[two_hk] = w.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[two_hk]) = datalength(w.[two_hk]) or o.[two_hk] is null and w.[two_hk] is null) and case when (o.[two_hk] = w.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[two_hk]) = datalength(w.[two_hk]) or o.[two_hk] is null and w.[two_hk] is null)
+insert into [sales_raw].[hub_two] ([two_hk], [id], [effective_date], [load_date], [record_source], _penstock_added) select w.[two_hk], w.[id], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[two_hk] = w.[two_hk] and (o.[two_hk] = w.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[two_hk]) = datalength(w.[two_hk]) or o.[two_hk] is null and w.[two_hk] is null) and case when (o.[two_hk] = w.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[two_hk]) = datalength(w.[two_hk]) or o.[two_hk] is null and w.[two_hk] is null)
   and (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_current_8231d9631b1b00e9] where _penstock_removed is null
+select count_big(*) from [sales_raw].[hub_two] where _penstock_removed is null
 GO
 insert into [#_penstock_scratch_1_0]
-select v.[l_hk], v.[one_hk], v.[two_hk], v.[effective_date], v.[record_source] from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_ed4a5054401f0704] where _penstock_removed is null) v
+select v.[l_hk], v.[one_hk], v.[two_hk], v.[effective_date], v.[record_source] from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[link_l] where _penstock_removed is null) v
 GO
 insert into [#_penstock_scratch_1_1]
 select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] from (
@@ -342,53 +336,52 @@ select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] f
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [l_hk], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h) s) f
 where f._penstock_rank = 1
 GO
-insert into [sales_raw].[_penstock_current_ed4a5054401f0704] ([l_hk], [one_hk], [two_hk], [effective_date], [load_date], [record_source], _penstock_added, _penstock_inserted) select w.[l_hk], w.[one_hk], w.[two_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1, 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[l_hk] = w.[l_hk] and (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null) and case when (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null)
+insert into [sales_raw].[link_l] ([l_hk], [one_hk], [two_hk], [effective_date], [load_date], [record_source], _penstock_added) select w.[l_hk], w.[one_hk], w.[two_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], 1 from [#_penstock_scratch_1_1] w where not exists (select 1 from [#_penstock_scratch_1_0] o where o.[l_hk] = w.[l_hk] and (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null) and case when (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null)
   and (o.[one_hk] = w.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[one_hk]) = datalength(w.[one_hk]) or o.[one_hk] is null and w.[one_hk] is null)
   and (o.[two_hk] = w.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[two_hk]) = datalength(w.[two_hk]) or o.[two_hk] is null and w.[two_hk] is null)
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_current_ed4a5054401f0704] where _penstock_removed is null
+select count_big(*) from [sales_raw].[link_l] where _penstock_removed is null
 GO
 insert into [#_penstock_scratch_1_0]
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h
 GO
 insert into [#_penstock_scratch_1_1]
-select v.[l_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v] from (select [l_hk] as [l_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v] from [sales_raw].[_penstock_current_9349187bd80d78ba] where _penstock_removed is null) v
+select v.[l_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v] from (select [l_hk] as [l_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v] from [sales_raw].[sat_b] where _penstock_removed is null) v
 GO
 insert into [#_penstock_scratch_1_2]
 select h._penstock_hash as [l_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source], h.[hashdiff] as [hashdiff], cast(0 as bit) as [is_deleted], h.[v] as [v] from [#_penstock_scratch_1_0] h
 union all
 select h._penstock_hash as [l_hk], h.validto as [effective_date], cast('crm.b' as varchar(800)) as [record_source], cast(null as varchar(256)) as [hashdiff], cast(1 as bit) as [is_deleted], cast(null as varchar(max)) as [v] from [#_penstock_scratch_1_0] h where h.validto is not null and not exists (select 1 from [#_penstock_scratch_1_0] n where n._penstock_hash = h._penstock_hash and n.validfrom = h.validto)
 GO
-insert into [sales_raw].[_penstock_current_9349187bd80d78ba] ([l_hk], [effective_date], [load_date], [record_source], [hashdiff], [is_deleted], [v], _penstock_added, _penstock_inserted) select w.[l_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], w.[hashdiff], w.[is_deleted], w.[v], 1, 1 from [#_penstock_scratch_1_2] w where not exists (select 1 from [#_penstock_scratch_1_1] o where o.[l_hk] = w.[l_hk] and (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null) and o.[effective_date] = w.[effective_date] and case when (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null)
+insert into [sales_raw].[sat_b] ([l_hk], [effective_date], [load_date], [record_source], [hashdiff], [is_deleted], [v], _penstock_added) select w.[l_hk], w.[effective_date], cast('2025-03-01T00:00:00' as datetime2(6)), w.[record_source], w.[hashdiff], w.[is_deleted], w.[v], 1 from [#_penstock_scratch_1_2] w where not exists (select 1 from [#_penstock_scratch_1_1] o where o.[l_hk] = w.[l_hk] and (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null) and o.[effective_date] = w.[effective_date] and case when (o.[l_hk] = w.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[l_hk]) = datalength(w.[l_hk]) or o.[l_hk] is null and w.[l_hk] is null)
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null)
   and (o.[is_deleted] = w.[is_deleted] or o.[is_deleted] is null and w.[is_deleted] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null) then 1 else 0 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_current_9349187bd80d78ba] where _penstock_removed is null
+select count_big(*) from [sales_raw].[sat_b] where _penstock_removed is null
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_current_552d78cff4b76075] where _penstock_removed is null
+select 1 as one from [sales_raw].[m] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_552d78cff4b76075] ([v], [_penstock_added], [_penstock_inserted]) select cast(q.[v] as varchar(max)), 1, 1 from (
+insert into [sales_raw].[m] ([v], [_penstock_added]) select cast(q.[v] as varchar(max)), 1 from (
 select v from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) as [a]
 ) as q
 GO
 insert into [#_penstock_scratch_2_0]
-select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code] from only [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) r union all select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) r
+select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r union all select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r
 GO
 insert into [#_penstock_scratch_2_1]
-select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])
+select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])
 GO
 insert into [#_penstock_scratch_2_2]
 select *
@@ -396,87 +389,45 @@ from (select * from [#_penstock_scratch_2_1]) as [a]
 where ([a].[n] < 0)
 GO
 insert into [#_penstock_scratch_2_3]
-select r.[id] from [#_penstock_scratch_2_1] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
+select r.[id] from [#_penstock_scratch_2_1] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
 GO
 insert into [#_penstock_staging_2] ([id], [v], [n], [code], [_penstock_gone]) select r.*, cast(0 as bit) from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] d where d.[id] = r.[id]) union all select r.[id] as [id], cast(null as varchar(max)) as [v], cast(null as int) as [n], cast(null as varchar(20)) as [code], cast(1 as bit) from [#_penstock_scratch_2_0] r where not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] d where d.[id] = r.[id]) and not (r.[id] is null) and not exists (select 1 from [#_penstock_scratch_2_1] w where w.[id] = r.[id])
 GO
-with met as materialized (
-  select s.*, o._penstock_at, coalesce(o._penstock_nth, 1) = 1 and not (s._penstock_gone or coalesce(o._penstock_any, false)) as _penstock_opens,
-         coalesce(o._penstock_keyed, false) as _penstock_keyed
-  from [#_penstock_staging_2] s left join lateral (
-    select t.ctid as _penstock_at, (not s._penstock_gone and case when (s.[id] = t.[id] or s.[id] is null and t.[id] is null)
-  and (s.[v] = t.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(t.[v]) or s.[v] is null and t.[v] is null)
-  and (s.[n] = t.[n] or s.[n] is null and t.[n] is null)
-  and (s.[code] = t.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[code]) = datalength(t.[code]) or s.[code] is null and t.[code] is null) then 1 else 0 end = 1) as _penstock_same, s.[id] = t.[id] as _penstock_keyed,
-           row_number() over () as _penstock_nth, bool_or((not s._penstock_gone and case when (s.[id] = t.[id] or s.[id] is null and t.[id] is null)
-  and (s.[v] = t.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(t.[v]) or s.[v] is null and t.[v] is null)
-  and (s.[n] = t.[n] or s.[n] is null and t.[n] is null)
-  and (s.[code] = t.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[code]) = datalength(t.[code]) or s.[code] is null and t.[code] is null) then 1 else 0 end = 1)) over () as _penstock_any
-    from [sales_raw].[_penstock_current_4162fddd39a3e422] t where s.[id] = t.[id]) o on true
-  where o._penstock_same is not true
-    and not (s._penstock_gone and exists (select 1 from [#_penstock_staging_2] t where s.[id] = t.[id] and not t._penstock_gone))),
-closed as (
-  insert into [sales_raw].[a] ([_penstock_added], [code], [v], [id], [n], _penstock_removed) select [_penstock_added], [code], [v], [id], [n], 2 from [sales_raw].[_penstock_current_4162fddd39a3e422]
-  where ctid = any (array(select _penstock_at from met)) returning 1),
-deleted as (
-  delete from [sales_raw].[_penstock_current_4162fddd39a3e422] where ctid = any (array(select _penstock_at from met where not (_penstock_opens and _penstock_keyed)))),
-rewritten as (
-  update [sales_raw].[_penstock_current_4162fddd39a3e422] t set [code] = s.[code], [v] = s.[v], [id] = s.[id], [n] = s.[n], _penstock_added = 2 from met s
-  where t.ctid = s._penstock_at and _penstock_opens and _penstock_keyed),
-inserted as (
-  insert into [sales_raw].[_penstock_current_4162fddd39a3e422] ([id], [v], [n], [code], _penstock_added, _penstock_inserted) select [id], [v], [n], [code], 2, 2 from met
-  where _penstock_opens and not _penstock_keyed)
-select count(*) filter (where _penstock_opens), (select count(*) from closed), count(*) filter (where _penstock_opens and _penstock_keyed) from met
+update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id]) and not exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id] and s._penstock_gone = 0 and case when (s.[id] = [sales_raw].[a].[id] or s.[id] is null and [sales_raw].[a].[id] is null)
+  and (s.[v] = [sales_raw].[a].[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength([sales_raw].[a].[v]) or s.[v] is null and [sales_raw].[a].[v] is null)
+  and (s.[n] = [sales_raw].[a].[n] or s.[n] is null and [sales_raw].[a].[n] is null)
+  and (s.[code] = [sales_raw].[a].[code] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[code]) = datalength([sales_raw].[a].[code]) or s.[code] is null and [sales_raw].[a].[code] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_4162fddd39a3e422] where exists (select 1 from [#_penstock_scratch_2_3] d where [sales_raw].[_penstock_current_4162fddd39a3e422].[id] = d.[id]) returning *) insert into [sales_raw].[a] ([_penstock_added], [code], [v], [id], [n], _penstock_removed) select [_penstock_added], [code], [v], [id], [n], 2 from closed
+insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select [id], [v], [n], [code], 2 from [#_penstock_staging_2] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[a] t where s.[id] = t.[id] and t._penstock_removed is null)
 GO
-insert into [sales_raw].[_penstock_current_4162fddd39a3e422] ([id], [v], [n], [code], _penstock_added, _penstock_inserted) select r.[id], r.[v], r.[n], r.[code], 2, 2 from [#_penstock_scratch_2_1] r where not (not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]))
+update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_3] d where [sales_raw].[a].[id] = d.[id])
+GO
+insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select r.[id], r.[v], r.[n], r.[code], 2 from [#_penstock_scratch_2_1] r where not (not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]))
 GO
 select top (1) * from (
 select 1 as one from [#_penstock_scratch_2_0] k where (k.[id] is null)
 ) as q
 GO
 insert into [#_penstock_scratch_2_4]
-select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v] from only [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) r union all select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) r
+select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r union all select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r
 GO
 insert into [#_penstock_scratch_2_5]
-select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])
+select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])
 GO
 insert into [#_penstock_scratch_2_6]
-select r.[id] from [#_penstock_scratch_2_5] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
+select r.[id] from [#_penstock_scratch_2_5] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[b] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
 GO
 insert into [#_penstock_staging_2] ([id], [a], [v], [_penstock_gone]) select r.*, cast(0 as bit) from [#_penstock_scratch_2_5] r where 1 = 1 and 1 = 1 union all select r.[id] as [id], cast(null as int) as [a], cast(null as varchar(max)) as [v], cast(1 as bit) from [#_penstock_scratch_2_4] r where 1 = 1 and 1 = 1 and not (r.[id] is null) and not exists (select 1 from [#_penstock_scratch_2_5] w where w.[id] = r.[id])
 GO
-with met as materialized (
-  select s.*, o._penstock_at, coalesce(o._penstock_nth, 1) = 1 and not (s._penstock_gone or coalesce(o._penstock_any, false)) as _penstock_opens,
-         coalesce(o._penstock_keyed, false) as _penstock_keyed
-  from [#_penstock_staging_2] s left join lateral (
-    select t.ctid as _penstock_at, (not s._penstock_gone and case when (s.[id] = t.[id] or s.[id] is null and t.[id] is null)
-  and (s.[a] = t.[a] or s.[a] is null and t.[a] is null)
-  and (s.[v] = t.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(t.[v]) or s.[v] is null and t.[v] is null) then 1 else 0 end = 1) as _penstock_same, s.[id] = t.[id] as _penstock_keyed,
-           row_number() over () as _penstock_nth, bool_or((not s._penstock_gone and case when (s.[id] = t.[id] or s.[id] is null and t.[id] is null)
-  and (s.[a] = t.[a] or s.[a] is null and t.[a] is null)
-  and (s.[v] = t.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(t.[v]) or s.[v] is null and t.[v] is null) then 1 else 0 end = 1)) over () as _penstock_any
-    from [sales_raw].[_penstock_current_6f05a38663673dd0] t where s.[id] = t.[id]) o on true
-  where o._penstock_same is not true
-    and not (s._penstock_gone and exists (select 1 from [#_penstock_staging_2] t where s.[id] = t.[id] and not t._penstock_gone))),
-closed as (
-  insert into [sales_raw].[b] ([_penstock_added], [a], [v], [id], _penstock_removed) select [_penstock_added], [a], [v], [id], 2 from [sales_raw].[_penstock_current_6f05a38663673dd0]
-  where ctid = any (array(select _penstock_at from met)) returning 1),
-deleted as (
-  delete from [sales_raw].[_penstock_current_6f05a38663673dd0] where ctid = any (array(select _penstock_at from met where not (_penstock_opens and _penstock_keyed)))),
-rewritten as (
-  update [sales_raw].[_penstock_current_6f05a38663673dd0] t set [a] = s.[a], [v] = s.[v], [id] = s.[id], _penstock_added = 2 from met s
-  where t.ctid = s._penstock_at and _penstock_opens and _penstock_keyed),
-inserted as (
-  insert into [sales_raw].[_penstock_current_6f05a38663673dd0] ([id], [a], [v], _penstock_added, _penstock_inserted) select [id], [a], [v], 2, 2 from met
-  where _penstock_opens and not _penstock_keyed)
-select count(*) filter (where _penstock_opens), (select count(*) from closed), count(*) filter (where _penstock_opens and _penstock_keyed) from met
+update [sales_raw].[b] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[b].[id]) and not exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[b].[id] and s._penstock_gone = 0 and case when (s.[id] = [sales_raw].[b].[id] or s.[id] is null and [sales_raw].[b].[id] is null)
+  and (s.[a] = [sales_raw].[b].[a] or s.[a] is null and [sales_raw].[b].[a] is null)
+  and (s.[v] = [sales_raw].[b].[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength([sales_raw].[b].[v]) or s.[v] is null and [sales_raw].[b].[v] is null) then 1 else 0 end = 1)
+GO
+insert into [sales_raw].[b] ([id], [a], [v], _penstock_added) select [id], [a], [v], 2 from [#_penstock_staging_2] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[b] t where s.[id] = t.[id] and t._penstock_removed is null)
 GO
 insert into [#_penstock_scratch_2_9]
 select *
-from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id]) union all select r.* from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id])) as [a]
+from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id]) union all select r.* from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id])) as [a]
 where ([a].[n] < 0)
 GO
 insert into [#_penstock_scratch_2_10]
@@ -501,11 +452,11 @@ GO
 insert into [#_penstock_scratch_2_11]
 select b.[id] from [#_penstock_scratch_2_10] b where 1 = 1
 GO
-delete from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[_penstock_current_4162fddd39a3e422].[id])
+delete from [sales_raw].[a] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
 GO
 delete from [sales_raw].[a] where _penstock_added = 2 and _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
 GO
-with back as (delete from only [sales_raw].[a] where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id]) returning *) insert into [sales_raw].[_penstock_current_4162fddd39a3e422] ([_penstock_added], [code], [v], [id], [n], _penstock_inserted) select [_penstock_added], [code], [v], [id], [n], _penstock_added from back
+update [sales_raw].[a] set _penstock_removed = null where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
 GO
 insert into [#_penstock_scratch_2_12]
 select r.* from (select v.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_8] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = r.[id])
@@ -514,16 +465,14 @@ insert into [#_penstock_staging_2] ([id], [v], [n], [code], [_penstock_gone]) se
 GO
 insert into [#_penstock_scratch_2_15]
 select *
-from (select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code] from only [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) as [a]
+from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where ([a].[id] is null)
 union all
 select *
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where (exists (select 1 from (select [id]
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
-where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code] from only [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) as _penstock_other where _penstock_other.[id] = [a].[id]))
+where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [a].[id]))
 group by [id] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [a].[id]))
 GO
 insert into [#_penstock_scratch_2_16]
@@ -552,16 +501,14 @@ select b.[id] from [#_penstock_scratch_2_16] b where b._penstock_blame = (select
 GO
 insert into [#_penstock_scratch_2_22]
 select *
-from (select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v] from only [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) as [b]
+from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
 where ([b].[id] is null)
 union all
 select *
 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
 where (exists (select 1 from (select [id]
 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
-where (exists (select 1 from (select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v] from only [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2) as _penstock_other where _penstock_other.[id] = [b].[id]))
+where (exists (select 1 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [b].[id]))
 group by [id] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [b].[id]))
 GO
 insert into [#_penstock_scratch_2_23]
@@ -569,18 +516,12 @@ select *
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where (exists (select 1 from (select [code]
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
-where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code] from only [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[a] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id])) as _penstock_other where _penstock_other.[code] = [a].[code]))
+where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[code] = [a].[code]))
 group by [code] having count_big(*) > 1) as _penstock_other where _penstock_other.[code] = [a].[code]))
 GO
 insert into [#_penstock_scratch_2_24]
 select *
-from (select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v] from only [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id])) as [b]
+from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
 where (not ([b].[a] is null))
   and (not exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [b].[a]))
 union all
@@ -592,7 +533,7 @@ where (not exists (select 1 from (select [id], [v], [n], [code] from [sales_raw]
 GO
 insert into [#_penstock_scratch_2_27]
 select p.[id], 5, min(h._penstock_cause) from [#_penstock_scratch_2_24] f join [#_penstock_scratch_2_25] h on f.[id] = h.[id] join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) p on f.[a] = p.[id]
-where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = p.[id]) group by p.[id]
+where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = p.[id]) group by p.[id]
 GO
 insert into [#_penstock_scratch_2_28]
 select f.[id],
@@ -603,49 +544,40 @@ select f.[id],
   and (f.[a] = v.[a] or f.[a] is null and v.[a] is null)
   and (f.[v] = v.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(f.[v]) = datalength(v.[v]) or f.[v] is null and v.[v] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), min(p._penstock_cause)
-from [#_penstock_scratch_2_24] f left join [#_penstock_scratch_2_25] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_7] k join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
+from [#_penstock_scratch_2_24] f left join [#_penstock_scratch_2_25] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_7] k join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
 where not (f.[id] is null) group by f.[id] having max(case when h._penstock_check is not null then 1 else 0 end) = 1 or min(p._penstock_cause) is not null
 GO
-delete from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[_penstock_current_6f05a38663673dd0].[id])
+delete from [sales_raw].[b] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
 GO
 delete from [sales_raw].[b] where _penstock_added = 2 and _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
 GO
-with back as (delete from only [sales_raw].[b] where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id]) returning *) insert into [sales_raw].[_penstock_current_6f05a38663673dd0] ([_penstock_added], [a], [v], [id], _penstock_inserted) select [_penstock_added], [a], [v], [id], _penstock_added from back
+update [sales_raw].[b] set _penstock_removed = null where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
 GO
 insert into [#_penstock_scratch_2_30]
 select r.* from (select v.* from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_26] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = r.[id])
 GO
-insert into [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 2, 2 from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) q where 1 = 0
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_445483d7122cf1e0] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_8] o where o.[id] = h.[id])
+insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 2 from (
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_8] o where o.[id] = h.[id])
 ) as q
 GO
-insert into [sales_raw].[_penstock_current_3538a0a3e3a77d0b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added], [_penstock_inserted]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 2, 2 from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) q where 1 = 0
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_current_c891780f5de36c93] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_26] o where o.[id] = h.[id])
-) as q
-GO
-select top (1) * from (
-select 1 as one from [sales_raw].[a] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2 union all select 1 as one from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select 1 as one from only [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
+insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), 2 from (
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_26] o where o.[id] = h.[id])
 ) as q
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2 union all select 1 as one from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select 1 as one from only [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
+select 1 as one from [sales_raw].[a] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2 union all select 1 as one from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)
 ) as q
 GO
-create or replace view "sales_quarantine"."a" as select [id], [v], [n], [code], [_penstock_check] as [_check], [_penstock_since] as [_since_run] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 9223372036854775807 and (_penstock_removed is null or _penstock_removed > 9223372036854775807)
-GO
-create or replace view "sales_quarantine"."b" as select [id], [a], [v], [_penstock_check] as [_check], [_penstock_since] as [_since_run] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 9223372036854775807 and (_penstock_removed is null or _penstock_removed > 9223372036854775807)
+select top (1) * from (
+select 1 as one from [sales_raw].[b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2 union all select 1 as one from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)
+) as q
 GO
 insert into [#_penstock_scratch_2_0]
-select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code] from only [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [v], [n], [code] from [sales_raw].[_penstock_current_4162fddd39a3e422] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[a] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id])
+select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)
 GO
 insert into [#_penstock_scratch_2_1]
 select a.* from [#_penstock_scratch_2_0] a union all select t.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 2)) t where exists (select 1 from [#_penstock_scratch_2_0] a where a.[id] = t.[id])
@@ -654,7 +586,7 @@ insert into [#_penstock_scratch_2_2]
 select r.[id] as [id] from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r
 GO
 insert into [#_penstock_scratch_2_5]
-select s.[id] from [#_penstock_scratch_2_4] s union all select h.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_2_1] g) s where s.[id] = h.[id])
+select s.[id] from [#_penstock_scratch_2_4] s union all select h.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select g.[id] as [id], g.[v] as [v], g.[n] as [n], g.[code] as [code] from [#_penstock_scratch_2_1] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_2_7]
 select b.[id], b.[v], b.[n], b.[code], b.validfrom, case when s.hashdiff is null then cast('2025-03-01T00:00:00.000001' as datetime2(6)) else cast(null as datetime2(6)) end, case when case when s.hashdiff is null then cast('2025-03-01T00:00:00.000001' as datetime2(6)) else cast(null as datetime2(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_scratch_2_6] where validfrom < cast('2025-03-01T00:00:00.000001' as datetime2(6))) b left join [#_penstock_scratch_2_4] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
@@ -671,25 +603,22 @@ select o.[id], o.[validfrom] from [#_penstock_scratch_2_6] o where not exists (s
   and (o.[isactive] = w.[isactive] or o.[isactive] is null and w.[isactive] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_1d4d048fc7f70450] where [sales_raw].[_penstock_current_1d4d048fc7f70450].[validto] is null and exists (select 1 from [#_penstock_scratch_2_8] s where [sales_raw].[_penstock_current_1d4d048fc7f70450].[id] = s.[id] and [sales_raw].[_penstock_current_1d4d048fc7f70450].[validfrom] = s.[validfrom]) returning *) insert into [sales_raw].[a_history] ([_penstock_added], [code], [v], [isactive], [validfrom], [id], [n], [validto], [hashdiff], _penstock_removed) select [_penstock_added], [code], [v], [isactive], [validfrom], [id], [n], [validto], [hashdiff], 2 from closed
+update [sales_raw].[a_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[a_history].[validto] is null and exists (select 1 from [#_penstock_scratch_2_8] s where [sales_raw].[a_history].[id] = s.[id] and [sales_raw].[a_history].[validfrom] = s.[validfrom])
 GO
 insert into [#_penstock_scratch_2_0]
 select h.[id], h._penstock_hash, min(h.validfrom) from (select h.[id], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as _penstock_hash, h.validfrom from (select * from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[a_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[a_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) a union all select * from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[a_history] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r) h) h group by h.[id], h._penstock_hash
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as _penstock_hash, h.validfrom from (select * from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[a_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) a union all select * from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[a_history] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r) h) h group by h.[id], h._penstock_hash
 GO
 insert into [#_penstock_scratch_2_1]
-select h.* from (select [surrogate_key] as [surrogate_key], [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff], [effective_from] as [effective_from], [effective_to] as [effective_to] from [sales_raw].[_penstock_current_17767d851ea23396] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and h.validfrom >= t._penstock_since
+select h.* from (select [surrogate_key] as [surrogate_key], [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff], [effective_from] as [effective_from], [effective_to] as [effective_to] from [sales_raw].[dim] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and h.validfrom >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_2]
 select (cast(substring(hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 1, 8) as bigint) & cast(9223372036854775807 as bigint)) as surrogate_key, h.*,
-  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
+  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) e where e.[id] = h.[id] and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
   coalesce(h.validto, cast('9999-12-31T00:00:00' as datetime2(6))) as effective_to
-from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and h.validfrom >= t._penstock_since
+from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and h.validfrom >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_3]
 select o.[surrogate_key] from [#_penstock_scratch_2_1] o where not exists (select 1 from [#_penstock_scratch_2_2] w where o.[surrogate_key] = w.[surrogate_key] and case when (o.[surrogate_key] = w.[surrogate_key] or o.[surrogate_key] is null and w.[surrogate_key] is null)
@@ -704,9 +633,9 @@ select o.[surrogate_key] from [#_penstock_scratch_2_1] o where not exists (selec
   and (cast(o.[effective_from] as varchar(50)) = cast(w.[effective_from] as varchar(50)) or o.[effective_from] is null and w.[effective_from] is null)
   and (cast(o.[effective_to] as varchar(50)) = cast(w.[effective_to] as varchar(50)) or o.[effective_to] is null and w.[effective_to] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_17767d851ea23396] where exists (select 1 from [#_penstock_scratch_2_3] s where [sales_raw].[_penstock_current_17767d851ea23396].[surrogate_key] = s.[surrogate_key]) returning *) insert into [sales_raw].[dim] ([_penstock_added], [code], [isactive], [effective_to], [n], [hashdiff], [surrogate_key], [v], [validfrom], [id], [effective_from], [validto], _penstock_removed) select [_penstock_added], [code], [isactive], [effective_to], [n], [hashdiff], [surrogate_key], [v], [validfrom], [id], [effective_from], [validto], 2 from closed
+update [sales_raw].[dim] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_3] s where [sales_raw].[dim].[surrogate_key] = s.[surrogate_key])
 GO
-insert into [sales_raw].[_penstock_current_17767d851ea23396] ([surrogate_key], [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], _penstock_added, _penstock_inserted) select w.[surrogate_key], w.[id], w.[v], w.[n], w.[code], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], w.[effective_from], w.[effective_to], 2, 2 from [#_penstock_scratch_2_2] w where not exists (select 1 from [#_penstock_scratch_2_1] o where o.[surrogate_key] = w.[surrogate_key] and case when (o.[surrogate_key] = w.[surrogate_key] or o.[surrogate_key] is null and w.[surrogate_key] is null)
+insert into [sales_raw].[dim] ([surrogate_key], [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to], _penstock_added) select w.[surrogate_key], w.[id], w.[v], w.[n], w.[code], w.[validfrom], w.[validto], w.[isactive], w.[hashdiff], w.[effective_from], w.[effective_to], 2 from [#_penstock_scratch_2_2] w where not exists (select 1 from [#_penstock_scratch_2_1] o where o.[surrogate_key] = w.[surrogate_key] and case when (o.[surrogate_key] = w.[surrogate_key] or o.[surrogate_key] is null and w.[surrogate_key] is null)
   and (o.[id] = w.[id] or o.[id] is null and w.[id] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null)
   and (o.[n] = w.[n] or o.[n] is null and w.[n] is null)
@@ -719,10 +648,7 @@ insert into [sales_raw].[_penstock_current_17767d851ea23396] ([surrogate_key], [
   and (cast(o.[effective_to] as varchar(50)) = cast(w.[effective_to] as varchar(50)) or o.[effective_to] is null and w.[effective_to] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_scratch_2_0]
-select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v] from only [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v] from [sales_raw].[_penstock_current_6f05a38663673dd0] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id])
+select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)
 GO
 insert into [#_penstock_scratch_2_1]
 select a.* from [#_penstock_scratch_2_0] a union all select t.* from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 2)) t where exists (select 1 from [#_penstock_scratch_2_0] a where a.[id] = t.[id])
@@ -731,7 +657,7 @@ insert into [#_penstock_scratch_2_2]
 select r.[id] as [id] from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r
 GO
 insert into [#_penstock_scratch_2_5]
-select s.[id] from [#_penstock_scratch_2_4] s union all select h.[id] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_2_1] g) s where s.[id] = h.[id])
+select s.[id] from [#_penstock_scratch_2_4] s union all select h.[id] from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h where h.validto is null and exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = h.[id]) and not exists (select 1 from (select g.[id] as [id], g.[a] as [a], g.[v] as [v] from [#_penstock_scratch_2_1] g) s where s.[id] = h.[id])
 GO
 insert into [#_penstock_scratch_2_7]
 select b.[id], b.[a], b.[v], b.validfrom, case when s.hashdiff is null then cast('2025-03-01T00:00:00.000001' as datetime2(6)) else cast(null as datetime2(6)) end, case when case when s.hashdiff is null then cast('2025-03-01T00:00:00.000001' as datetime2(6)) else cast(null as datetime2(6)) end is null then cast(1 as bit) else cast(0 as bit) end, b.hashdiff from (select * from [#_penstock_scratch_2_6] where validfrom < cast('2025-03-01T00:00:00.000001' as datetime2(6))) b left join [#_penstock_scratch_2_4] s on s.[id] = b.[id] and s.hashdiff = b.hashdiff
@@ -747,22 +673,16 @@ select o.[id], o.[validfrom] from [#_penstock_scratch_2_6] o where not exists (s
   and (o.[isactive] = w.[isactive] or o.[isactive] is null and w.[isactive] is null)
   and (o.[hashdiff] = w.[hashdiff] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[hashdiff]) = datalength(w.[hashdiff]) or o.[hashdiff] is null and w.[hashdiff] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where [sales_raw].[_penstock_current_3ee2f30eb38d5e27].[validto] is null and exists (select 1 from [#_penstock_scratch_2_8] s where [sales_raw].[_penstock_current_3ee2f30eb38d5e27].[id] = s.[id] and [sales_raw].[_penstock_current_3ee2f30eb38d5e27].[validfrom] = s.[validfrom]) returning *) insert into [sales_raw].[b_history] ([_penstock_added], [a], [v], [isactive], [validfrom], [id], [validto], [hashdiff], _penstock_removed) select [_penstock_added], [a], [v], [isactive], [validfrom], [id], [validto], [hashdiff], 2 from closed
+update [sales_raw].[b_history] set _penstock_removed = 2 where _penstock_removed is null and [sales_raw].[b_history].[validto] is null and exists (select 1 from [#_penstock_scratch_2_8] s where [sales_raw].[b_history].[id] = s.[id] and [sales_raw].[b_history].[validfrom] = s.[validfrom])
 GO
 insert into [#_penstock_scratch_2_0]
 select f.[one_hk], f.[id], f.[effective_date], f.[record_source] from (
   select s.*, row_number() over (partition by s.[one_hk] order by s.effective_date, case s.record_source when cast('crm.a' as varchar(800)) then 0 when cast('crm.b' as varchar(800)) then 1 end) as _penstock_rank
   from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source] from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[a_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[a_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) h
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source] from (select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[a_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) h
 union all
 select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[a] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], h.[a] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) h) s) f
 where f._penstock_rank = 1
 GO
 insert into [#_penstock_scratch_2_1]
@@ -776,11 +696,11 @@ select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
 where f._penstock_rank = 1
 GO
 select top (1) * from (
-select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[one_hk] = r.[one_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_191a51dfa936188b] where _penstock_removed is null) v where v.[one_hk] = r.[one_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
+select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[one_hk] = r.[one_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_one] where _penstock_removed is null) v where v.[one_hk] = r.[one_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
 ) as q
 GO
 insert into [#_penstock_scratch_2_2]
-select v.[one_hk], v.[id], v.[effective_date], v.[record_source] from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_191a51dfa936188b] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[one_hk] = v.[one_hk]
+select v.[one_hk], v.[id], v.[effective_date], v.[record_source] from (select [one_hk] as [one_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_one] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[one_hk] = v.[one_hk]
 GO
 insert into [#_penstock_scratch_2_3]
 select f.[one_hk], f.[id], f.[effective_date], f.[record_source] from (
@@ -794,19 +714,19 @@ select o.[one_hk] from [#_penstock_scratch_2_2] o where not exists (select 1 fro
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_191a51dfa936188b] where exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[_penstock_current_191a51dfa936188b].[one_hk] = s.[one_hk] and ([sales_raw].[_penstock_current_191a51dfa936188b].[one_hk] = s.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[_penstock_current_191a51dfa936188b].[one_hk]) = datalength(s.[one_hk]) or [sales_raw].[_penstock_current_191a51dfa936188b].[one_hk] is null and s.[one_hk] is null)) returning *) insert into [sales_raw].[hub_one] ([_penstock_added], [effective_date], [one_hk], [id], [load_date], [record_source], _penstock_removed) select [_penstock_added], [effective_date], [one_hk], [id], [load_date], [record_source], 2 from closed
+update [sales_raw].[hub_one] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[hub_one].[one_hk] = s.[one_hk] and ([sales_raw].[hub_one].[one_hk] = s.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[hub_one].[one_hk]) = datalength(s.[one_hk]) or [sales_raw].[hub_one].[one_hk] is null and s.[one_hk] is null))
 GO
 insert into [#_penstock_scratch_2_1]
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) where h.validto is null
 union all
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[a_history] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) where h.validto >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_2]
-select v.[one_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v], v.[n], v.[code] from (select [one_hk] as [one_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_current_930fe017569ae958] where _penstock_removed is null) v join [#_penstock_scratch_2_0] t on t._penstock_hash = v.[one_hk] and v.effective_date >= t._penstock_since
+select v.[one_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v], v.[n], v.[code] from (select [one_hk] as [one_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[sat_a] where _penstock_removed is null) v join [#_penstock_scratch_2_0] t on t._penstock_hash = v.[one_hk] and v.effective_date >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_3]
 select v.* from (select h._penstock_hash as [one_hk], h.validfrom as [effective_date], cast('crm.a' as varchar(800)) as [record_source], h.[hashdiff] as [hashdiff], cast(0 as bit) as [is_deleted], h.[v] as [v], h.[n] as [n], h.[code] as [code] from [#_penstock_scratch_2_1] h
@@ -823,16 +743,13 @@ select o.[one_hk], o.[effective_date] from [#_penstock_scratch_2_2] o where not 
   and (o.[n] = w.[n] or o.[n] is null and w.[n] is null)
   and (o.[code] = w.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[code]) = datalength(w.[code]) or o.[code] is null and w.[code] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_930fe017569ae958] where exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[_penstock_current_930fe017569ae958].[one_hk] = s.[one_hk] and ([sales_raw].[_penstock_current_930fe017569ae958].[one_hk] = s.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[_penstock_current_930fe017569ae958].[one_hk]) = datalength(s.[one_hk]) or [sales_raw].[_penstock_current_930fe017569ae958].[one_hk] is null and s.[one_hk] is null) and [sales_raw].[_penstock_current_930fe017569ae958].[effective_date] = s.[effective_date]) returning *) insert into [sales_raw].[sat_a] ([_penstock_added], [is_deleted], [code], [v], [effective_date], [one_hk], [load_date], [record_source], [n], [hashdiff], _penstock_removed) select [_penstock_added], [is_deleted], [code], [v], [effective_date], [one_hk], [load_date], [record_source], [n], [hashdiff], 2 from closed
+update [sales_raw].[sat_a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[sat_a].[one_hk] = s.[one_hk] and ([sales_raw].[sat_a].[one_hk] = s.[one_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[sat_a].[one_hk]) = datalength(s.[one_hk]) or [sales_raw].[sat_a].[one_hk] is null and s.[one_hk] is null) and [sales_raw].[sat_a].[effective_date] = s.[effective_date])
 GO
 insert into [#_penstock_scratch_2_0]
 select f.[two_hk], f.[id], f.[effective_date], f.[record_source] from (
   select s.*, row_number() over (partition by s.[two_hk] order by s.effective_date, case s.record_source when cast('crm.b' as varchar(800)) then 0 end) as _penstock_rank
   from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.[id] as [id], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) h) s) f
 where f._penstock_rank = 1
 GO
 insert into [#_penstock_scratch_2_1]
@@ -843,11 +760,11 @@ select f.[two_hk], f.[id], f.[effective_date], f.[record_source] from (
 where f._penstock_rank = 1
 GO
 select top (1) * from (
-select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[two_hk] = r.[two_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_8231d9631b1b00e9] where _penstock_removed is null) v where v.[two_hk] = r.[two_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
+select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[two_hk] = r.[two_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_two] where _penstock_removed is null) v where v.[two_hk] = r.[two_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
 ) as q
 GO
 insert into [#_penstock_scratch_2_2]
-select v.[two_hk], v.[id], v.[effective_date], v.[record_source] from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_8231d9631b1b00e9] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[two_hk] = v.[two_hk]
+select v.[two_hk], v.[id], v.[effective_date], v.[record_source] from (select [two_hk] as [two_hk], [id] as [id], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[hub_two] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[two_hk] = v.[two_hk]
 GO
 insert into [#_penstock_scratch_2_3]
 select f.[two_hk], f.[id], f.[effective_date], f.[record_source] from (
@@ -861,7 +778,7 @@ select o.[two_hk] from [#_penstock_scratch_2_2] o where not exists (select 1 fro
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_8231d9631b1b00e9] where exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[_penstock_current_8231d9631b1b00e9].[two_hk] = s.[two_hk] and ([sales_raw].[_penstock_current_8231d9631b1b00e9].[two_hk] = s.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[_penstock_current_8231d9631b1b00e9].[two_hk]) = datalength(s.[two_hk]) or [sales_raw].[_penstock_current_8231d9631b1b00e9].[two_hk] is null and s.[two_hk] is null)) returning *) insert into [sales_raw].[hub_two] ([_penstock_added], [two_hk], [effective_date], [id], [load_date], [record_source], _penstock_removed) select [_penstock_added], [two_hk], [effective_date], [id], [load_date], [record_source], 2 from closed
+update [sales_raw].[hub_two] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[hub_two].[two_hk] = s.[two_hk] and ([sales_raw].[hub_two].[two_hk] = s.[two_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[hub_two].[two_hk]) = datalength(s.[two_hk]) or [sales_raw].[hub_two].[two_hk] is null and s.[two_hk] is null))
 GO
 insert into [#_penstock_scratch_2_0]
 select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] from (
@@ -870,10 +787,7 @@ select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] f
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [l_hk], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [one_hk], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) h) s) f
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as [two_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source] from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) h) s) f
 where f._penstock_rank = 1
 GO
 insert into [#_penstock_scratch_2_1]
@@ -887,11 +801,11 @@ select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] f
 where f._penstock_rank = 1
 GO
 select top (1) * from (
-select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[l_hk] = r.[l_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_ed4a5054401f0704] where _penstock_removed is null) v where v.[l_hk] = r.[l_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
+select 1 as one from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_0] a where a.[l_hk] = r.[l_hk] and (a.effective_date < r.effective_date or a.effective_date = r.effective_date and a.record_source = r.record_source)) and exists (select 1 from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[link_l] where _penstock_removed is null) v where v.[l_hk] = r.[l_hk] and v.effective_date = r.effective_date and v.record_source = r.record_source)
 ) as q
 GO
 insert into [#_penstock_scratch_2_2]
-select v.[l_hk], v.[one_hk], v.[two_hk], v.[effective_date], v.[record_source] from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[_penstock_current_ed4a5054401f0704] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[l_hk] = v.[l_hk]
+select v.[l_hk], v.[one_hk], v.[two_hk], v.[effective_date], v.[record_source] from (select [l_hk] as [l_hk], [one_hk] as [one_hk], [two_hk] as [two_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source] from [sales_raw].[link_l] where _penstock_removed is null) v join [#_penstock_scratch_2_0] a on a.[l_hk] = v.[l_hk]
 GO
 insert into [#_penstock_scratch_2_3]
 select f.[l_hk], f.[one_hk], f.[two_hk], f.[effective_date], f.[record_source] from (
@@ -906,31 +820,28 @@ select o.[l_hk] from [#_penstock_scratch_2_2] o where not exists (select 1 from 
   and (cast(o.[effective_date] as varchar(50)) = cast(w.[effective_date] as varchar(50)) or o.[effective_date] is null and w.[effective_date] is null)
   and (o.[record_source] = w.[record_source] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[record_source]) = datalength(w.[record_source]) or o.[record_source] is null and w.[record_source] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_ed4a5054401f0704] where exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[_penstock_current_ed4a5054401f0704].[l_hk] = s.[l_hk] and ([sales_raw].[_penstock_current_ed4a5054401f0704].[l_hk] = s.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[_penstock_current_ed4a5054401f0704].[l_hk]) = datalength(s.[l_hk]) or [sales_raw].[_penstock_current_ed4a5054401f0704].[l_hk] is null and s.[l_hk] is null)) returning *) insert into [sales_raw].[link_l] ([_penstock_added], [l_hk], [two_hk], [effective_date], [one_hk], [load_date], [record_source], _penstock_removed) select [_penstock_added], [l_hk], [two_hk], [effective_date], [one_hk], [load_date], [record_source], 2 from closed
+update [sales_raw].[link_l] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[link_l].[l_hk] = s.[l_hk] and ([sales_raw].[link_l].[l_hk] = s.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[link_l].[l_hk]) = datalength(s.[l_hk]) or [sales_raw].[link_l].[l_hk] is null and s.[l_hk] is null))
 GO
 insert into [#_penstock_scratch_2_0]
 select h.[a], h.[id], h._penstock_hash, min(h.validfrom) from (select h.[a], h.[id], lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as _penstock_hash, h.validfrom from (select * from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_inserted > 1 and _penstock_added <= 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from only [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and _penstock_removed > 2
-union all select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] c where _penstock_inserted <= 1 and _penstock_added > 1 and _penstock_added <= 2
-  and exists (select 1 from only [sales_raw].[b_history] p where p._penstock_removed > 1 and p._penstock_removed <= 2 and p.[id] = c.[id] and p.[validfrom] = c.[validfrom])) a union all select * from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r) h) h group by h.[a], h.[id], h._penstock_hash
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as _penstock_hash, h.validfrom from (select * from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) a union all select * from (select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff] from [sales_raw].[b_history] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r) h) h group by h.[a], h.[id], h._penstock_hash
 GO
 insert into [#_penstock_scratch_2_1]
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) where h.validto is null
 union all
 select h.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
-  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
+  coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) from (select [id] as [id], [a] as [a], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[b_history] where _penstock_removed is null) h join [#_penstock_scratch_2_0] t on t.[id] = h.[id] and t._penstock_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[a] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[a] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) where h.validto >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_2]
-select v.[l_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v] from (select [l_hk] as [l_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v] from [sales_raw].[_penstock_current_9349187bd80d78ba] where _penstock_removed is null) v join [#_penstock_scratch_2_0] t on t._penstock_hash = v.[l_hk] and v.effective_date >= t._penstock_since
+select v.[l_hk], v.[effective_date], v.[record_source], v.[hashdiff], v.[is_deleted], v.[v] from (select [l_hk] as [l_hk], [effective_date] as [effective_date], [load_date] as [load_date], [record_source] as [record_source], [hashdiff] as [hashdiff], [is_deleted] as [is_deleted], [v] as [v] from [sales_raw].[sat_b] where _penstock_removed is null) v join [#_penstock_scratch_2_0] t on t._penstock_hash = v.[l_hk] and v.effective_date >= t._penstock_since
 GO
 insert into [#_penstock_scratch_2_3]
 select v.* from (select h._penstock_hash as [l_hk], h.validfrom as [effective_date], cast('crm.b' as varchar(800)) as [record_source], h.[hashdiff] as [hashdiff], cast(0 as bit) as [is_deleted], h.[v] as [v] from [#_penstock_scratch_2_1] h
@@ -945,18 +856,18 @@ select o.[l_hk], o.[effective_date] from [#_penstock_scratch_2_2] o where not ex
   and (o.[is_deleted] = w.[is_deleted] or o.[is_deleted] is null and w.[is_deleted] is null)
   and (o.[v] = w.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(o.[v]) = datalength(w.[v]) or o.[v] is null and w.[v] is null) then 1 else 0 end = 1)
 GO
-with closed as (delete from [sales_raw].[_penstock_current_9349187bd80d78ba] where exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[_penstock_current_9349187bd80d78ba].[l_hk] = s.[l_hk] and ([sales_raw].[_penstock_current_9349187bd80d78ba].[l_hk] = s.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[_penstock_current_9349187bd80d78ba].[l_hk]) = datalength(s.[l_hk]) or [sales_raw].[_penstock_current_9349187bd80d78ba].[l_hk] is null and s.[l_hk] is null) and [sales_raw].[_penstock_current_9349187bd80d78ba].[effective_date] = s.[effective_date]) returning *) insert into [sales_raw].[sat_b] ([_penstock_added], [is_deleted], [l_hk], [v], [effective_date], [load_date], [record_source], [hashdiff], _penstock_removed) select [_penstock_added], [is_deleted], [l_hk], [v], [effective_date], [load_date], [record_source], [hashdiff], 2 from closed
+update [sales_raw].[sat_b] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_4] s where [sales_raw].[sat_b].[l_hk] = s.[l_hk] and ([sales_raw].[sat_b].[l_hk] = s.[l_hk] collate Latin1_General_100_BIN2_UTF8 and datalength([sales_raw].[sat_b].[l_hk]) = datalength(s.[l_hk]) or [sales_raw].[sat_b].[l_hk] is null and s.[l_hk] is null) and [sales_raw].[sat_b].[effective_date] = s.[effective_date])
 GO
 insert into [#_penstock_staging_2] ([v]) select cast(q.[v] as varchar(max)) from (
 select v from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 ) as q
 GO
 insert into [#_penstock_staging_3] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint) from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_a88dea3f2c0e6ce2] where _penstock_removed is null) q where 1 = 0
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
 insert into [#_penstock_staging_3] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint) from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_current_3538a0a3e3a77d0b] where _penstock_removed is null) q where 1 = 0
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
 select k._penstock_ordinal from [#_penstock_scratch_5_0] k where 1 = 1 and not exists (select 1 from [sales_raw].[a] where [sales_raw].[a].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[a_history] where [sales_raw].[a_history].[id] = k.[id]) and not exists (select 1 from [sales_raw].[dim] where [sales_raw].[dim].[id] = k.[id]) order by 1
@@ -1075,7 +986,7 @@ select * from [sales_raw].[m]
 GO
 delete from [sales_raw].[m]
 GO
-select count_big(*) from [sales_raw].[_penstock_current_552d78cff4b76075] where _penstock_removed is null
+select count_big(*) from [sales_raw].[m] where _penstock_removed is null
 GO
 insert into [#_penstock_staging_5] ([v]) select cast(q.[v] as varchar(max)) from (
 select [v] from [#_penstock_scratch_5_5] where _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)
@@ -1450,15 +1361,15 @@ delete from [sales_stage1].[other]
 GO
 insert into [sales_stage1].[other] ([surrogate_key], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to]) select * from (select [surrogate_key], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to] from [sales_raw].[other] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) as _penstock_kept where 1 = 1
 GO
-with closed as (delete from [sales_raw].[_penstock_current_1d4d048fc7f70450] where _penstock_added > 2 returning *) insert into [sales_raw].[a_history] ([_penstock_added], [code], [v], [isactive], [validfrom], [id], [n], [validto], [hashdiff], _penstock_removed) select [_penstock_added], [code], [v], [isactive], [validfrom], [id], [n], [validto], [hashdiff], 4 from closed
+update [sales_raw].[a_history] set _penstock_removed = 4 where _penstock_removed is null and _penstock_added > 2
 GO
-insert into [sales_raw].[_penstock_current_1d4d048fc7f70450] ([id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], _penstock_added, _penstock_inserted) select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], 4, 4 from [sales_raw].[a_history] where _penstock_added <= 2 and _penstock_removed > 2
+insert into [sales_raw].[a_history] ([id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select [id], [v], [n], [code], [validfrom], [validto], [isactive], [hashdiff], 4 from [sales_raw].[a_history] where _penstock_added <= 2 and _penstock_removed > 2
 GO
 delete from [sales_raw].[a_history] where _penstock_added > 3 and _penstock_removed > 3 and _penstock_removed <= 4
 GO
-with closed as (delete from [sales_raw].[_penstock_current_3ee2f30eb38d5e27] where _penstock_added > 2 returning *) insert into [sales_raw].[b_history] ([_penstock_added], [a], [v], [isactive], [validfrom], [id], [validto], [hashdiff], _penstock_removed) select [_penstock_added], [a], [v], [isactive], [validfrom], [id], [validto], [hashdiff], 4 from closed
+update [sales_raw].[b_history] set _penstock_removed = 4 where _penstock_removed is null and _penstock_added > 2
 GO
-insert into [sales_raw].[_penstock_current_3ee2f30eb38d5e27] ([id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added, _penstock_inserted) select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], 4, 4 from [sales_raw].[b_history] where _penstock_added <= 2 and _penstock_removed > 2
+insert into [sales_raw].[b_history] ([id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], _penstock_added) select [id], [a], [v], [validfrom], [validto], [isactive], [hashdiff], 4 from [sales_raw].[b_history] where _penstock_added <= 2 and _penstock_removed > 2
 GO
 delete from [sales_raw].[b_history] where _penstock_added > 3 and _penstock_removed > 3 and _penstock_removed <= 4
 GO
@@ -1471,22 +1382,22 @@ select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
 ) as q
 GO
 insert into [#_penstock_scratch_11_1]
-select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_11_0] g) s where not exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null) and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
+select s.* from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_11_0] g) s where not exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null) and case when (s.[v] = h.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[v]) = datalength(h.[v]) or s.[v] is null and h.[v] is null) then 1 else 0 end = 1)
 GO
 insert into [#_penstock_scratch_11_2]
 select s.* from (select c.*, lower(convert(varchar(64), hashbytes('SHA2_256', cast((
-  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_11_1]) c) s where not exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null) and s.hashdiff = h.hashdiff)
+  coalesce('1:v;' + cast(datalength(cast((cast(c.[v] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(c.[v] as varchar(max)) + ';', '')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as hashdiff from (select * from [#_penstock_scratch_11_1]) c) s where not exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null) and s.hashdiff = h.hashdiff)
 GO
 insert into [#_penstock_scratch_11_3]
-select s.[id] from [#_penstock_scratch_11_2] s union all select h.[id] from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_11_0] g) s where s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null))
+select s.[id] from [#_penstock_scratch_11_2] s union all select h.[id] from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h where h.validto is null and not exists (select 1 from (select g.[id] as [id], g.[v] as [v] from [#_penstock_scratch_11_0] g) s where s.[id] = h.[id] and (s.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(s.[id]) = datalength(h.[id]) or s.[id] is null and h.[id] is null))
 GO
 insert into [#_penstock_staging_11] ([surrogate_key], [_penstock_70fcc504380335d4], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to]) select cast(q.[surrogate_key] as bigint), cast(q.[id] as varchar(256)), cast(q.[v] as varchar(max)), cast(switchoffset(q.[validfrom], '+00:00') as datetime2(6)), cast(switchoffset(q.[validto], '+00:00') as datetime2(6)), cast(q.[isactive] as bit), cast(q.[hashdiff] as varchar(256)), cast(switchoffset(q.[effective_from], '+00:00') as datetime2(6)), cast(switchoffset(q.[effective_to], '+00:00') as datetime2(6)) from (
 select (cast(substring(hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast(h.[id] as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(h.[id] as varchar(max)) + ';', '-;') + 
   coalesce(cast(datalength(cast((cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as varchar(max)) + ':' + cast(left(convert(varchar(27), h.[validfrom], 121), 11) + case when charindex('.', substring(convert(varchar(27), h.[validfrom], 121), 12, 16)) = 0 then substring(convert(varchar(27), h.[validfrom], 121), 12, 16) else replace(rtrim(replace(replace(rtrim(replace(substring(convert(varchar(27), h.[validfrom], 121), 12, 16), '0', ' ')), ' ', '0'), '.', ' ')), ' ', '.') end as varchar(max)) + ';', '-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 1, 8) as bigint) & cast(9223372036854775807 as bigint)) as surrogate_key, h.*,
-  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) e where e.[id] = h.[id] and (e.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(e.[id]) = datalength(h.[id]) or e.[id] is null and h.[id] is null) and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
+  case when h.validfrom < cast('1900-01-01T00:00:00' as datetime2(6)) or exists (select 1 from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) e where e.[id] = h.[id] and (e.[id] = h.[id] collate Latin1_General_100_BIN2_UTF8 and datalength(e.[id]) = datalength(h.[id]) or e.[id] is null and h.[id] is null) and e.validfrom < h.validfrom) then h.validfrom else cast('1900-01-01T00:00:00' as datetime2(6)) end as effective_from,
   coalesce(h.validto, cast('9999-12-31T00:00:00' as datetime2(6))) as effective_to
-from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[_penstock_current_aac533ed01c02870] where _penstock_removed is null) h
+from (select [_penstock_70fcc504380335d4] as [id], [v] as [v], [validfrom] as [validfrom], [validto] as [validto], [isactive] as [isactive], [hashdiff] as [hashdiff] from [sales_raw].[c_history] where _penstock_removed is null) h
 union all
 select cast(-1 as bigint) as [surrogate_key], cast(null as varchar(256)) as [id], cast('Unknown' as varchar(max)) as [v], cast('1900-01-01T00:00:00' as datetime2(6)) as [validfrom], cast(null as datetime2(6)) as [validto], cast(1 as bit) as [isactive], cast(null as varchar(256)) as [hashdiff], cast('1900-01-01T00:00:00' as datetime2(6)) as [effective_from], cast('9999-12-31T00:00:00' as datetime2(6)) as [effective_to]
 ) as q

@@ -1,4 +1,2 @@
-select
-GO
 select 1
 GO

@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,10 @@ public record Mask(Kind kind, Optional<KeyedHash> key) {
             return text -> null;
         }
         return switch (kind) {
-            case HASH -> key.orElseThrow().open()::apply;
+            case HASH -> {
+                UnaryOperator<String> hash = key.orElseThrow().open();
+                yield text -> hash.apply(text);
+            }
             case LAST4 -> Mask::lastFour;
             case YEAR -> text -> newYearOf(text, clear);
             case REDACT -> text -> clear.isText() ? STARS : null;

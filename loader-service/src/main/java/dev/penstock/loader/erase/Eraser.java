@@ -222,7 +222,7 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
     /** The other steps' leases keep an audit or a publish from reading rows and manifests that disagree. */
     private void rewrite(Consumer<Lease> first, Work work) {
         // Whoever watches for altered tables would wait for the publisher's lease.
-        Progress lines = progress::report;
+        Progress lines = line -> progress.report(line);
         try (Lease load = ledger.lease(Step.LOAD, lines);
                 Lease audit = ledger.lease(Step.AUDIT, lines);
                 Lease publish = ledger.lease(Step.PUBLISH, lines)) {

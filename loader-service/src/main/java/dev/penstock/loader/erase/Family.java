@@ -164,7 +164,8 @@ record Family(String name, Rewrite rewrite) {
                         holders().stream()
                                 .filter(holder ->
                                         holder.isRaw() && holder.has(Holder.namesOf(columns)) && holder.has(read))
-                                .map(holder -> holder.select(columns, condition.apply(holder))))
+                                .map(holder -> "select " + holder.list(columns) + " from " + holder.name() + " where "
+                                        + condition.apply(holder)))
                 .collect(joining("\nunion "));
     }
 }

@@ -73,16 +73,12 @@ record Holder(
         return columns.stream().map(column -> find(column).orElseThrow().raw()).toList();
     }
 
-    /** A query for these columns of some rows, in types that hold whatever they have ever held. */
-    String select(List<Column> columns, String condition) {
-        return "select "
-                + sql.each(
-                        columns,
-                        column -> sql.converted(
-                                of(column.name()),
-                                find(column.name()).orElseThrow().type(),
-                                column.type()))
-                + " from " + name + " where " + condition;
+    /** A select list of these columns, in types that hold whatever they have ever held. */
+    String list(List<Column> columns) {
+        return sql.each(
+                columns,
+                column -> sql.converted(
+                        of(column.name()), find(column.name()).orElseThrow().type(), column.type()));
     }
 
     /** Narrows a condition to the versions that have these columns, or later ones. */

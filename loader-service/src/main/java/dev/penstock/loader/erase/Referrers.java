@@ -97,7 +97,7 @@ final class Referrers {
             for (LoadedTable table : run.tables()) {
                 if (!seen.contains(table.name())
                         && !rewrite.today.isDerived(table)
-                        && (!rewrite.today.isTransformed(table.name(), run))) {
+                        && !rewrite.today.isTransformed(table.name(), run)) {
                     Stream.concat(table.foreignKeys().stream(), declared.getOrDefault(table.name(), List.of()).stream())
                             .forEach(key -> edges.putIfAbsent(
                                     List.of(table.name(), key.columns(), key.table(), key.to()),

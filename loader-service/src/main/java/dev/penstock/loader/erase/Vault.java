@@ -90,8 +90,8 @@ final class Vault {
                                         .flatMap(history -> among
                                                 .apply(history)
                                                 .map(condition -> "select " + hashKey(history, feed) + ", "
-                                                        + history.select(columns, condition)
-                                                                .substring("select ".length()))
+                                                        + history.list(columns) + " from " + history.name() + " where "
+                                                        + condition)
                                                 .stream()))
                         .collect(joining("\nunion ")));
     }

@@ -96,12 +96,14 @@ class HistoryStatementsTest {
                 + sql.each(columns, column -> sql.nothing(column.type())) + ") t";
     }
 
-    /** Statements that differ only in numbers count once, and those of a compare are in the warehouse's own files. */
+    /** Statements that differ only in numbers count once, and those of a compare or a view are in the warehouse's own files. */
     static Collection<String> distinct(List<String> statements) {
         Map<String, String> first = new LinkedHashMap<>();
         statements.stream()
-                .filter(sql ->
-                        !sql.contains("_differing") && !sql.contains("key_hash") && !sql.startsWith("drop table"))
+                .filter(sql -> !sql.contains("_differing")
+                        && !sql.contains("key_hash")
+                        && !sql.startsWith("drop table")
+                        && !sql.contains(" view \""))
                 .forEach(sql -> first.putIfAbsent(sql.replaceAll("\\d+", ""), sql));
         return first.values();
     }

@@ -67,6 +67,9 @@ final class Translation {
             if (method.getName().equals("stage")) {
                 return InvocationHandler.invokeDefault(self, method, arguments);
             }
+            if (method.getName().equals("inheritance")) {
+                return Optional.empty();
+            }
             Class<?> returned = method.getReturnType();
             boolean isPart = returned == Tables.class || returned == Hashing.class;
             List<Object> results = new ArrayList<>();
