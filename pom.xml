@@ -23,6 +23,8 @@
     <module>libs/connector</module>
     <module>connectors/postgres</module>
     <module>connectors/sqlserver</module>
+    <module>connectors/jdbc</module>
+    <module>connectors/mysql</module>
     <module>connectors/files</module>
     <module>libs/messaging</module>
     <module>libs/service</module>
@@ -159,6 +161,16 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>penstock-connector-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>penstock-connector-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>penstock-lakeviews</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -244,6 +256,16 @@
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.3.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel-reader</artifactId>
+        <version>0.20.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.51.3.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

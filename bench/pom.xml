@@ -18,6 +18,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-testkit</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-embedded</artifactId>
     </dependency>
     <dependency>

@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>penstock-connector-mysql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>penstock-service</artifactId>
     </dependency>
     <dependency>
@@ -49,6 +53,16 @@
     <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>penstock-publish-service</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>penstock-connector-files</artifactId>
-  <description>CSV and Parquet files as a source.</description>
+  <description>CSV, Excel, JSON Lines and Parquet files as a source.</description>
 
   <dependencies>
     <dependency>
@@ -31,6 +31,10 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -6,7 +6,9 @@ import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Report;
 import dev.penstock.bench.lab.Size;
 import dev.penstock.bench.shop.Shop;
+import dev.penstock.bench.work.ByCursor;
 import dev.penstock.bench.work.FirstLoad;
+import dev.penstock.bench.work.FromMySql;
 import dev.penstock.bench.work.Growth;
 import dev.penstock.bench.work.LargeChange;
 import dev.penstock.bench.work.Latency;
@@ -72,6 +74,8 @@ public final class Bench implements Callable<Integer> {
         works.put("growth", new Growth());
         works.put("large-change", new LargeChange());
         works.put("latency", new Latency());
+        works.put("cursor", new ByCursor());
+        works.put("mysql", new FromMySql());
         works.put("readers", new Readers());
         works.put("snapshots", new Snapshots());
         works.put("many-tables", new ManyTables());

@@ -79,7 +79,8 @@ class ArchitectureTest {
                         "..check..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("..postgres..", "..sqlserver..", "..warehouse.fabric..", "..connector.files..")
+                .resideInAnyPackage(
+                        "..postgres..", "..sqlserver..", "..mysql..", "..warehouse.fabric..", "..connector.files..")
                 .check(PRODUCT);
     }
 
@@ -145,6 +146,8 @@ class ArchitectureTest {
                         new String[] {"..messaging.kafka", "..watchdog.streams", "..monitor.quarkus"}),
                 Arguments.of("kafka..", new String[] {"dev.penstock.embedded"}),
                 Arguments.of("com.azure..", new String[] {"dev.penstock.azure..", "..eventhubs..", "..sqlserver.."}),
+                Arguments.of("org.mariadb..", new String[] {"..mysql"}),
+                Arguments.of("org.dhatim..", new String[] {"..files.xlsx"}),
                 Arguments.of("de.siegmar..", new String[] {"..files.csv"}),
                 Arguments.of("org.apache.parquet..", new String[] {"..files.parquet", "..warehouse.fabric.."}),
                 Arguments.of("io.agroal..", new String[] {"..warehouse.jdbc"}));

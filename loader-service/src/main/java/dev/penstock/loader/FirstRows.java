@@ -60,6 +60,7 @@ public record FirstRows(Pipeline pipeline, SourceSpec source) {
                 spec.normalize(),
                 spec.mask(),
                 TableSpec.Load.COMPARE,
+                Optional.empty(),
                 spec.key(),
                 HistorySpec.NONE,
                 spec.freeChecks(),

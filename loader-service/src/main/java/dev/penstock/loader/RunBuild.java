@@ -134,11 +134,12 @@ record RunBuild(
             }
             reached.put(
                     source,
-                    new SourceLoad(source, draft, history.takers(), erased, progress).run(tables, reload, cut -> {
-                        totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges());
-                        current.add(cut.isCurrent());
-                        lacking.add(cut.lacksInput());
-                    }));
+                    new SourceLoad(source, draft, history.takers(), erased, pipeline.maskKey(), progress)
+                            .run(tables, reload, cut -> {
+                                totals.measure(cut, tables, plan.plannedChecks(), draft.hasChanges());
+                                current.add(cut.isCurrent());
+                                lacking.add(cut.lacksInput());
+                            }));
         });
         erased.settle(lease);
         Optional<Long> sealed = derive(plan, draft, history, quarantine, totals, reload);

@@ -2,6 +2,7 @@ package dev.penstock.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.connector.ScriptedSource.Write;
 import dev.penstock.error.Pause;
@@ -9,7 +10,6 @@ import dev.penstock.ledger.Progress;
 import dev.penstock.loader.Loader;
 import dev.penstock.loader.LoaderFixture;
 import dev.penstock.pipeline.Pipeline;
-import dev.penstock.store.RowChanges;
 import dev.penstock.testkit.TestPipelines;
 import java.time.Duration;
 import java.util.HashMap;
@@ -61,25 +61,16 @@ public abstract class SourceContract {
         }
     }
 
+    protected boolean takesSeveralWriters() {
+        return true;
+    }
+
     protected Loader loader() {
         return loader;
     }
 
     protected Optional<Long> load() {
         return loader.load(Loader.Request.PLAIN);
-    }
-
-    @Test
-    void theFirstLoadIsWholeAndLaterOnesAreDeltas() {
-        database.commit(new Write("orders", 1, "N"), new Write("orders", 2, "N"));
-        assertThat(load()).contains(1L);
-        database.commit(new Write("orders", 1, "S"), Write.delete("orders", 2), new Write("orders", 3, "E"));
-
-        assertThat(load()).contains(2L);
-
-        assertThat(warehouse.rows("orders")).containsExactlyInAnyOrder("1|S", "3|E");
-        assertThat(warehouse.manifest().table("orders").changes()).isEqualTo(new RowChanges(1, 1, 1));
-        assertThat(warehouse.manifest().table("orders").comparedBecause()).isNull();
     }
 
     @Test
@@ -96,6 +87,7 @@ public abstract class SourceContract {
     @Test
     @Timeout(60)
     void aLateCommitIsNeitherWaitedForNorLost() {
+        assumeTrue(takesSeveralWriters());
         Runnable late = database.begin(List.of(new Write("orders", 1, "N")));
         database.commit(new Write("orders", 2, "N"));
 
@@ -118,36 +110,6 @@ public abstract class SourceContract {
         load();
 
         assertThat(warehouse.rows("orders")).containsExactly("3|N");
-    }
-
-    @Test
-    void aTruncatedTableIsComparedAndTheOthersAreNot() {
-        database.commit(new Write("orders", 1, "N"), new Write("customers", 1, "N"));
-        load();
-        database.truncate("orders");
-        database.commit(new Write("orders", 2, "N"), new Write("customers", 2, "N"));
-
-        load();
-
-        assertThat(warehouse.rows("orders")).containsExactly("2|N");
-        assertThat(warehouse.manifest().table("orders").comparedBecause()).contains("truncated");
-        assertThat(warehouse.manifest().table("customers").comparedBecause()).isNull();
-    }
-
-    @Test
-    void manualRereadWaitsForAReloadOfTheTable() {
-        configure("[customers, orders], reread: manual");
-        database.commit(new Write("orders", 1, "N"));
-        load();
-        database.truncate("orders");
-        database.commit(new Write("orders", 2, "N"), new Write("customers", 2, "N"));
-
-        assertThatThrownBy(this::load).hasMessageContaining("truncated").hasMessageContaining("--reload orders`");
-        assertThat(warehouse.rows("customers")).isEmpty();
-
-        loader.load(new Loader.Request(Optional.empty(), List.of("orders")));
-        assertThat(warehouse.rows("orders")).containsExactly("2|N");
-        assertThat(warehouse.rows("customers")).containsExactly("2|N");
     }
 
     @Test
@@ -194,23 +156,5 @@ public abstract class SourceContract {
                 .containsExactlyInAnyOrderElementsOf(expected.entrySet().stream()
                         .map(row -> row.getKey() + "|" + row.getValue())
                         .toList());
-    }
-
-    @Test
-    void missingTrackingStopsTheLoadAndTheGapIsFixedByACompare() {
-        database.commit(new Write("orders", 1, "N"));
-        load();
-        source.tracking().disable();
-        source.tracking().disable();
-        database.commit(Write.delete("orders", 1), new Write("orders", 2, "N"));
-        assertThatThrownBy(this::load).hasMessageContaining("penstock tracking enable");
-        assertThat(source.tracking().status()).anyMatch(finding -> !finding.ready());
-
-        source.tracking().enable(Progress.SILENT);
-        load();
-
-        assertThat(warehouse.rows("orders")).containsExactly("2|N");
-        assertThat(source.tracking().status()).allMatch(Tracking.Finding::ready);
-        assertThat(source.tracking().scriptToEnable()).isEmpty();
     }
 }

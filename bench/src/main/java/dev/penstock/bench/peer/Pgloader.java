@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** pgloader with its defaults for a PostgreSQL source, which load tables and build indexes side by side. */
+/** pgloader with its defaults, which load tables and build indexes side by side. */
 public final class Pgloader {
     private Pgloader() {}
 
@@ -20,7 +20,7 @@ public final class Pgloader {
     }
 
     /** Without foreign keys, which no other contender creates. With its usual heap of 1 GB it often dies. */
-    public static void copyShop(Lab lab, Db source, Db target) {
+    public static void copy(Lab lab, String source, Db target) {
         new Program(
                         lab.newFolder(),
                         Map.of(),
@@ -30,7 +30,7 @@ public final class Pgloader {
                                 "4096",
                                 "--with",
                                 "no foreign keys",
-                                source.uri(),
+                                source,
                                 target.uri()))
                 .awaitSuccess();
     }

@@ -51,7 +51,11 @@ public final class FirstLoad implements Work {
         lab.dropSlotsOf(shop.source());
         // These take several times as long, so one round of each is enough.
         if (Pgloader.isInstalled()) {
-            peer(lab, shop, target -> pgloader.take(() -> Pgloader.copyShop(lab, shop.source(), target)));
+            peer(
+                    lab,
+                    shop,
+                    target ->
+                            pgloader.take(() -> Pgloader.copy(lab, shop.source().uri(), target)));
         }
         peer(lab, shop, target -> debezium(lab, shop, target, debezium));
         report.time("Penstock, audited and published", penstock);

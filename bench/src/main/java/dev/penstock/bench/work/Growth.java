@@ -22,6 +22,7 @@ public final class Growth implements Work {
         Measured usual = penstock(lab, new Shop(lab, rows), count);
         lab.clear();
         Shop large = new Shop(lab, 10 * rows);
+        Times byHand = byHand(lab, large, count);
         Measured tenfold = penstock(lab, large, count);
         compare(report, "10,000 changes", usual.fewChanges(), tenfold.fewChanges(), 1.2);
         compare(report, "first load", usual.firstLoad(), tenfold.firstLoad(), 10);
@@ -40,13 +41,14 @@ public final class Growth implements Work {
                     size.quarantined().median() / size.fewChanges().median(),
                     1.5);
         }
-        Times byHand = byHand(lab, large, count);
         report.time("merge, copy to a stage, check, flip; tenfold", byHand);
         report.atLeast(
                 "times faster than that", byHand.median() / tenfold.fewChanges().median(), 75);
     }
 
     private static Measured penstock(Lab lab, Shop shop, int count) {
+        // Erasing comes last, since new order lines would refer to the orders that it deletes.
+        Times quarantined = quarantined(lab, shop, count);
         Penstock penstock = shop.penstock("");
         Db warehouse = penstock.warehouse();
         Times firstLoad = new Times();
@@ -66,7 +68,7 @@ public final class Growth implements Work {
         shop.requireCopyIn(warehouse, "bench");
         lab.drop(warehouse);
         lab.dropSlotsOf(shop.source());
-        return new Measured(firstLoad, fewChanges, aTenth, oneKey, manyKeys, quarantined(lab, shop, count));
+        return new Measured(firstLoad, fewChanges, aTenth, oneKey, manyKeys, quarantined);
     }
 
     private static Times erase(Lab lab, Shop shop, Penstock penstock, int customers, int rounds) {
@@ -108,6 +110,8 @@ public final class Growth implements Work {
         StagesRecipe recipe = new StagesRecipe(shop.source(), warehouse);
         Times times = new Changes(lab, shop, warehouse, "readers", recipe::publish).timed(count, 1);
         shop.requireCopyIn(warehouse, "readers");
+        lab.drop(warehouse);
+        shop.source().execute("update order_lines set product = 0 where product < 0");
         return times;
     }
 

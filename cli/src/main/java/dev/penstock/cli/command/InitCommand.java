@@ -43,7 +43,10 @@ public final class InitCommand implements Action {
     @Nullable
     Path file;
 
-    @Option(names = "--source", paramLabel = "URL", description = "A PostgreSQL or SQL Server database.")
+    @Option(
+            names = "--source",
+            paramLabel = "URL",
+            description = "A PostgreSQL, SQL Server, MySQL or MariaDB database.")
     @Nullable
     String source;
 
@@ -134,7 +137,8 @@ public final class InitCommand implements Action {
         String pipeline = nameOr(url.database().orElse(""));
         Path target = fileOf(pipeline);
         Login login = new Login(url, Optional.ofNullable(user), pipeline, target, invocation.environment());
-        Survey.Result result = new Survey(pipeline, login).of(schemas, tracked);
+        Survey.Result result = new Survey(pipeline, login)
+                .of(schemas.isEmpty() ? url.onlySchema().stream().toList() : schemas, tracked);
         Progress progress = invocation.progress();
         if (!deliver(target, result.text(), Optional.of(login), invocation)) {
             return Exit.DONE;
@@ -145,7 +149,7 @@ public final class InitCommand implements Action {
                         + (result.leftOut() == 0 ? "" : ", and " + result.leftOut() + " left out"));
         if (result.compared()) {
             progress.report(
-                    "the source does not track changes yet, so tables are read whole; the file says how to change that");
+                    "the source does not track changes yet, so tables are compared; the file says how to change that");
         }
         String word = Words.shellWord(target);
         progress.report("next: " + (result.needsTracking() ? "penstock tracking enable " + word + ", then " : "")

@@ -6,7 +6,7 @@ import dev.penstock.cli.doctor.postgres.PostgresExam;
 import dev.penstock.cli.doctor.sqlserver.SqlServerExam;
 import dev.penstock.pipeline.DatabaseSpec;
 
-/** The exam for each kind of database. */
+/** The exam for each kind of database that can be a warehouse. */
 public final class ServerExams {
     private ServerExams() {}
 
@@ -15,6 +15,7 @@ public final class ServerExams {
             case POSTGRES -> new PostgresExam();
             case SQLSERVER -> new SqlServerExam();
             case FABRIC -> new FabricExam();
+            case MYSQL, JDBC -> throw new IllegalArgumentException("No exam for " + kind);
         };
     }
 }

@@ -86,6 +86,7 @@ public final class SourceExam {
             if (ignoresCase.orElse(false) && !warehouseIgnoresCase.orElse(true)) {
                 findings.add(collation(selected));
             }
+            findings.addAll(CursorExam.of(spec, selected));
             subject = "tracking";
             source.loadInto(ledger);
             tracking(source.tracking(), selected);
@@ -129,7 +130,7 @@ public final class SourceExam {
         } else {
             findings.add(Finding.ok(
                     "tracking",
-                    tracked + " loaded by their changes, " + (selected.size() - tracked) + " read whole each time"));
+                    tracked + " loaded by their changes, " + (selected.size() - tracked) + " compared each time"));
         }
         findings.addAll(risks(tracking));
         if (tracked > 0) {
@@ -208,9 +209,9 @@ public final class SourceExam {
                 + (all.size() > MOST_NAMED ? separator + "and " + (all.size() - MOST_NAMED) + " more" : "");
     }
 
-    /** Empty for a source that is no database. */
+    /** Empty for a source of which nothing can be asked but its rows. */
     private <T> Optional<T> ask(BiFunction<ServerExam, Session, T> question) {
-        if (!(spec.store() instanceof DatabaseSpec server)) {
+        if (!(spec.store() instanceof DatabaseSpec server) || !server.kind().isWarehouse()) {
             return Optional.empty();
         }
         ServerExam exam = ServerExams.of(server.kind());

@@ -8,6 +8,7 @@ import dev.penstock.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The text of a new pipeline file, with one source of the pipeline's own name.
@@ -20,9 +21,15 @@ record Draft(String name, Map<String, String> login) {
      * @param note what the catalog says of it
      * @param masks for the columns that look personal
      */
-    record Entry(TableName from, String name, boolean compared, String note, Map<String, String> masks) {
+    record Entry(
+            TableName from,
+            String name,
+            boolean compared,
+            Optional<String> cursor,
+            String note,
+            Map<String, String> masks) {
         static Entry plain(TableName from, String name) {
-            return new Entry(from, name, false, "", Map.of());
+            return new Entry(from, name, false, Optional.empty(), "", Map.of());
         }
     }
 
@@ -63,9 +70,12 @@ record Draft(String name, Map<String, String> login) {
     String text(List<Entry> tables, Map<TableName, String> leftOut, String exampleTable, String exampleColumn) {
         List<String> lines = new ArrayList<>();
         login.forEach((key, value) -> lines.add(key + ": " + value));
+        if (tables.stream().anyMatch(table -> table.cursor().isPresent())) {
+            lines.add("# `cursor` reads the rows that it shows to have changed, and checksums find the rest.");
+        }
         if (tables.stream().anyMatch(Entry::compared)) {
-            lines.add("# `load: compare` reads a table whole each time, and needs no change to the source.");
-            lines.add("# To load only what has changed, make it `load: auto`, then run `penstock tracking enable`.");
+            lines.add("# `load: compare` and `cursor` scan a table each time, and need no change to the source.");
+            lines.add("# To spare that, write `load: auto` in their place, then run `penstock tracking enable`.");
         }
         lines.add("# A table also takes `exclude: [column]`, `rename`, `where` and `key`.");
         lines.add("tables:");
@@ -102,7 +112,9 @@ record Draft(String name, Map<String, String> login) {
         if (!table.name().equals(table.from().name())) {
             settings.add("name: " + scalar(table.name()));
         }
-        if (table.compared()) {
+        if (table.cursor().isPresent()) {
+            settings.add("cursor: " + scalar(table.cursor().get()));
+        } else if (table.compared()) {
             settings.add("load: compare");
         }
         return settings;

@@ -26,18 +26,19 @@ public record SourceUrl(
         Optional<String> database,
         Optional<String> user,
         Optional<Secret> password) {
-    private static final Pattern POSTGRES = Pattern.compile(
-            "(?s)(?:jdbc:)?postgres(?:ql)?://(?:(?![^@]*\\?\\w+=)([^:/?]*)(?::(.*))?@(?=[^@/?]*/))?([^@/?]*)/([^?]*)(?:\\?(.*))?");
+    private static final Pattern HOST_AND_PATH = Pattern.compile(
+            "(?s)(?:jdbc:)?(?:postgres(?:ql)?|mysql|mariadb)://(?:(?![^@]*\\?\\w+=)([^:/?]*)(?::(.*))?@(?=[^@/?]*/))?([^@/?]*)/([^?]*)(?:\\?(.*))?");
     private static final Pattern SQL_SERVER = Pattern.compile("(?s)(?:jdbc:)?sqlserver://([^;@/]*)(;.*)?");
     private static final Pattern SETTING = Pattern.compile("\\G[;\\s]+([^=;]+?)\\s*=\\s*(\\{(?:[^}]|}})*+}|[^;]*)");
     private static final Pattern OTHER_SECRET = Pattern.compile("(?i)[?&;][^=&;]*(password|pwd|secret|token)[^=&;]*=");
 
     public static SourceUrl parse(String typed) {
 
-        Matcher postgres = POSTGRES.matcher(typed.strip());
+        Matcher plain = HOST_AND_PATH.matcher(typed.strip());
         Matcher sqlServer = SQL_SERVER.matcher(typed.strip());
-        if (postgres.matches()) {
-            return postgres(postgres);
+        if (plain.matches()) {
+            return withPath(
+                    plain, plain.group().matches("(?s)(jdbc:)?postgres.*") ? "jdbc:postgresql:" : "jdbc:mysql:");
         }
         if (sqlServer.matches()) {
             return sqlServer(sqlServer.group(1), Objects.requireNonNullElse(sqlServer.group(2), ""));
@@ -50,7 +51,12 @@ public record SourceUrl(
         return OTHER_SECRET.matcher(jdbcUrl).find();
     }
 
-    private static SourceUrl postgres(Matcher url) {
+    /** On MySQL a schema is a database, and the server's others are not what the URL names. */
+    public Optional<String> onlySchema() {
+        return database.filter(any -> kind == DatabaseSpec.Kind.MYSQL);
+    }
+
+    private static SourceUrl withPath(Matcher url, String scheme) {
         // Unlike a setting, the login before the host keeps its plus signs.
         Optional<String> user = Optional.ofNullable(url.group(1)).map(text -> decode(text.replace("+", "%2B")));
         Optional<String> password = Optional.ofNullable(url.group(2)).map(text -> decode(text.replace("+", "%2B")));
@@ -66,8 +72,8 @@ public record SourceUrl(
             }
         }
         return new SourceUrl(
-                DatabaseSpec.Kind.POSTGRES,
-                "jdbc:postgresql://" + url.group(3) + "/" + url.group(4) + settings,
+                DatabaseSpec.Kind.ofUrl(scheme).orElseThrow(),
+                scheme + "//" + url.group(3) + "/" + url.group(4) + settings,
                 Optional.of(decode(url.group(4))).filter(name -> !name.isEmpty()),
                 user.filter(name -> !name.isEmpty()),
                 password.map(Secret::new));
@@ -109,7 +115,7 @@ public record SourceUrl(
     private static PenstockException unreadable() {
         return new PenstockException(
                 "--source",
-                "it is not the URL of a PostgreSQL or SQL Server database",
+                "it is not the URL of a PostgreSQL, SQL Server or MySQL database",
                 "Write it like jdbc:postgresql://host/database or 'jdbc:sqlserver://host;databaseName=database'.");
     }
 

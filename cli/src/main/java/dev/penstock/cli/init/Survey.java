@@ -17,8 +17,10 @@ import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.table.Column;
+import dev.penstock.table.ColumnType;
 import dev.penstock.table.PersonalData;
 import dev.penstock.table.TableName;
+import dev.penstock.text.HeaderNames;
 import dev.penstock.text.Names;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import dev.penstock.warehouse.jdbc.Fault;
@@ -34,12 +36,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Drafts a pipeline file from a live source. It only reads, and lists only what a load could then read too. */
 public final class Survey {
     /** @param needsTracking whether {@code tracking enable} must come before the first run */
     public record Result(String text, int tables, int leftOut, boolean compared, boolean needsTracking) {}
+
+    private static final Pattern CURSOR_NAME = Pattern.compile(
+            "(date)?(last)?(updated?|modified|changed)(at|on|date|time|datetime|ts|utc)?|rowver(sion)?|rv");
 
     private final Login login;
     private final Draft draft;
@@ -172,9 +178,22 @@ public final class Survey {
                         table.relation().orElseThrow(),
                         table.name(),
                         compared && table.isTracked(),
+                        likelyCursor(table).filter(any -> compared || !table.isTracked()),
                         note(table),
                         masks(table)))
                 .toList();
+    }
+
+    /** A rowversion is the surer, and a wrong guess costs only time. */
+    private static Optional<String> likelyCursor(SourceTable table) {
+        return table.fields().stream()
+                .filter(field -> !table.key().isEmpty()
+                        && field.canBeCursor()
+                        && CURSOR_NAME
+                                .matcher(HeaderNames.fold(field.sourceName()))
+                                .matches())
+                .max(Comparator.comparing(field -> field.readType().kind() == ColumnType.Kind.BINARY))
+                .map(SourceTable.Field::sourceName);
     }
 
     private static Map<String, String> masks(SourceTable table) {

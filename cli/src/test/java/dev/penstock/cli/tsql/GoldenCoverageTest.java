@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** No SQL that can reach SQL Server is missing from the golden files, which CI parses. */
 class GoldenCoverageTest {
-    /** Code that only ever talks to PostgreSQL or Spark. */
-    private static final Set<String> EXEMPT_FOLDERS = Set.of("postgres", "spark", "demo", "embedded");
+    /** Code that only ever talks to PostgreSQL, MySQL or Spark. */
+    private static final Set<String> EXEMPT_FOLDERS = Set.of("postgres", "mysql", "spark", "demo", "embedded");
 
     /** The store's SQL for what only PostgreSQL has: current and past rows in tables of their own, and barrier views. */
     private static final Pattern ONLY_POSTGRES = Pattern.compile(
@@ -39,7 +39,9 @@ class GoldenCoverageTest {
                     .flatMap(folders -> folders)
                     .filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
                     .filter(folder -> !folder.getFileName().toString().startsWith("testkit"))
-                    .filter(folder -> !folder.endsWith("torture") && !folder.endsWith("bench"))
+                    .filter(folder -> !folder.endsWith("connectors/jdbc")
+                            && !folder.endsWith("torture")
+                            && !folder.endsWith("bench"))
                     .sorted()
                     .toList();
         }

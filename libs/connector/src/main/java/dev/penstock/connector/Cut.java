@@ -52,6 +52,15 @@ public interface Cut extends AutoCloseable {
      */
     List<BigDecimal> totals(SourceTable table, List<String> columns);
 
+    /**
+     * Present if the source can hash the rows of this table, which has a key.
+     *
+     * @param salt hex digits to go into every hash, or nothing
+     */
+    default Optional<Checksums> checksums(SourceTable table, String salt) {
+        return Optional.empty();
+    }
+
     /** False if something that the source should have is missing, so that finding no change proves nothing. */
     default boolean isCurrent() {
         return true;

@@ -18,6 +18,15 @@ public interface Landing {
     /** These are all the table's rows. */
     void compare(SourceTable table, String reason, Rows rows);
 
+    /**
+     * Makes the table equal to the source's by its {@linkplain Cut#checksums checksums}, where those serve.
+     *
+     * @param readWhole gives all its rows to {@link #compare} or {@link #fill}
+     */
+    default void mirror(SourceTable table, String reason, Runnable readWhole) {
+        readWhole.run();
+    }
+
     /** Some of a table's rows, which can be read on any thread. */
     @FunctionalInterface
     interface Range extends RowRange {}

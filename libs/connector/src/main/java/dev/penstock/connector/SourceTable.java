@@ -8,6 +8,7 @@ import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.pipeline.Mask;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.pipeline.history.Timeline;
+import dev.penstock.sql.SqlText;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.CanonicalText;
 import dev.penstock.table.Column;
@@ -18,6 +19,7 @@ import dev.penstock.text.Names;
 import dev.penstock.warehouse.dialect.Rows;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +45,11 @@ public record SourceTable(
         List<String> identity,
         List<ForeignKey> foreignKeys,
         Optional<String> comparedBecause) {
+    /** The fix for {@link #wordOnClock}. */
+    public static final String USE_A_CURSOR =
+            "To keep every row and read only those that changed, use `cursor: COLUMN` in its place.";
+
+    private static final ColumnType ROWVERSION = ColumnType.of(ColumnType.Kind.BINARY, 8);
 
     /**
      * A column of the source, and the column that it becomes.
@@ -57,6 +64,15 @@ public record SourceTable(
             ColumnType readType) {
         public Field(String sourceName, Column column, List<TableSpec.Normalization> normalize) {
             this(sourceName, column, normalize, Optional.empty(), column.type());
+        }
+
+        /** The highest value is stored, so it must be no secret. */
+        public boolean canBeCursor() {
+            return mask.isEmpty()
+                    && (readType.isNumber()
+                            || readType.equals(ROWVERSION)
+                            || EnumSet.of(ColumnType.Kind.DATE, ColumnType.Kind.TIMESTAMP, ColumnType.Kind.TIMESTAMPTZ)
+                                    .contains(readType.kind()));
         }
 
         public boolean changesValues() {
@@ -79,6 +95,35 @@ public record SourceTable(
 
     public boolean isTracked() {
         return comparedBecause.isEmpty();
+    }
+
+    /** The column by which changed rows are looked for first. */
+    public Optional<Field> cursor() {
+        return spec.cursor()
+                .filter(any -> !key.isEmpty())
+                .flatMap(cursor -> fields.stream()
+                        .filter(field -> field.canBeCursor()
+                                && !Names.matches(
+                                                cursor.column(),
+                                                List.of(
+                                                        field.sourceName(),
+                                                        field.column().name()))
+                                        .isEmpty())
+                        .findFirst());
+    }
+
+    public List<Field> keyFields() {
+        return fields.stream()
+                .filter(field -> key.contains(field.column().name()))
+                .toList();
+    }
+
+    /** A `where` on the clock is often meant to load only what is new, which is not what it does. */
+    public Optional<String> wordOnClock() {
+        return spec.where()
+                .filter(SqlText::readsClock)
+                .map(where ->
+                        "its `where` reads the clock, and a row that no longer meets it is removed from the table");
     }
 
     public boolean accumulates() {

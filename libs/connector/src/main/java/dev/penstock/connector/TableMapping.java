@@ -135,6 +135,9 @@ final class TableMapping {
                         .map(typed -> byEitherName(typed).column().name())
                         .toList();
         requireHashedIfMasked(key, "key");
+        spec.cursor()
+                .filter(cursor -> !cursor.ofSource())
+                .ifPresent(cursor -> requireFit(byEitherName(cursor.column()), key));
         Optional<String> comparedBecause = whyCompared();
         return new SourceTable(
                 name,
@@ -149,7 +152,28 @@ final class TableMapping {
                 comparedBecause);
     }
 
+    private void requireFit(Field cursor, List<String> key) {
+        if (!cursor.canBeCursor()) {
+            throw spec.place()
+                    .error(
+                            name + "." + cursor.sourceName() + " is "
+                                    + (cursor.mask().isPresent() ? "masked" : cursor.readType())
+                                    + ", and cannot be a cursor",
+                            "Name a timestamp, a number or a rowversion, or write `load: compare`.");
+        }
+        if (key.isEmpty()) {
+            throw spec.place()
+                    .error(
+                            name
+                                    + " has a cursor and no key, so a changed row cannot be matched to its earlier version",
+                            "Name the columns that tell one row from another with `key`.");
+        }
+    }
+
     private Optional<String> whyCompared() {
+        if (spec.cursor().isPresent()) {
+            return Optional.of("it is set to `cursor: " + spec.cursor().get().column() + "`");
+        }
         if (spec.load() == TableSpec.Load.COMPARE) {
             return Optional.of("it is set to `load: compare`");
         }

@@ -48,7 +48,27 @@ public final class TableSelection {
                         choice.relation().map(described::get).orElseGet(() -> describeQuery(choice.spec(), catalog)),
                         catalog.respellsKeys()))
                 .toList();
-        return mappings.stream().map(mapping -> mapping.toSourceTable(mappings)).toList();
+        List<SourceTable> tables = mappings.stream()
+                .map(mapping -> mapping.toSourceTable(mappings))
+                .toList();
+        requireCursorInUse(source, tables);
+        return tables;
+    }
+
+    /** One that no table has is misspelt. */
+    private static void requireCursorInUse(SourceSpec source, List<SourceTable> tables) {
+        Set<TableSpec.Cursor> unused =
+                tables.stream().flatMap(table -> table.spec().cursor().stream()).collect(toSet());
+        tables.stream()
+                .filter(table -> table.cursor().isPresent())
+                .forEach(table -> table.spec().cursor().ifPresent(unused::remove));
+        unused.stream().findFirst().ifPresent(cursor -> {
+            throw source.place()
+                    .error(
+                            "no table of " + source.name() + " has both a key and a column " + cursor.column()
+                                    + " that can be a cursor",
+                            "Name a timestamp, a number or a rowversion that is loaded and not masked.");
+        });
     }
 
     /** A table of files that have these columns. Only an upsert's rows are matched by their key. */

@@ -1,10 +1,12 @@
 package dev.penstock.pipeline;
 
 import dev.penstock.text.Secret;
-import java.util.Arrays;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,8 @@ public record DatabaseSpec(
         @Nullable String user,
         @Nullable Secret password,
         Optional<AzureSpec> entra,
-        Optional<FabricSpec> fabric)
+        Optional<FabricSpec> fabric,
+        Reading reading)
         implements SourceSpec.Store {
     private static final Pattern PASSWORD_IN_URL = Pattern.compile("(?i)password=(\\{[^}]*}|[^&;]+)");
 
@@ -28,23 +31,52 @@ public record DatabaseSpec(
     public enum Kind {
         POSTGRES("jdbc:postgresql:"),
         SQLSERVER("jdbc:sqlserver:"),
-        FABRIC("fabric:");
+        FABRIC("fabric:"),
+        MYSQL("jdbc:(mysql|mariadb):"),
+        /** Whatever the driver that the file names can reach. */
+        JDBC("jdbc:");
 
-        private final String urlPrefix;
+        private final Pattern scheme;
 
-        Kind(String urlPrefix) {
-            this.urlPrefix = urlPrefix;
+        Kind(String scheme) {
+            this.scheme = Pattern.compile("^" + scheme);
         }
 
-        public String urlPrefix() {
-            return urlPrefix;
+        public boolean takes(String url) {
+            return scheme.matcher(url).find();
         }
 
+        public String withoutScheme(String url) {
+            return scheme.matcher(url).replaceFirst("");
+        }
+
+        /** The others are only sources. */
+        public boolean isWarehouse() {
+            return this != MYSQL && this != JDBC;
+        }
+
+        /** Among the kinds whose driver comes with Penstock. */
         public static Optional<Kind> ofUrl(String url) {
-            return Arrays.stream(values())
-                    .filter(kind -> kind != FABRIC && url.startsWith(kind.urlPrefix))
+            return Stream.of(POSTGRES, SQLSERVER, MYSQL)
+                    .filter(kind -> kind.takes(url))
                     .findFirst();
         }
+    }
+
+    /**
+     * How a source of a kind that is no warehouse is read.
+     *
+     * @param driver the jar files of a {@link Kind#JDBC} driver
+     * @param allowNoSnapshot whether its tables may be read at different moments
+     */
+    public record Reading(List<Path> driver, boolean allowNoSnapshot, ZeroDates zeroDates) {
+        public static final Reading USUAL = new Reading(List.of(), false, ZeroDates.STOP);
+    }
+
+    /** What to make of MySQL's 0000-00-00, and of other days that no calendar has. */
+    public enum ZeroDates {
+        STOP,
+        AS_NULL
     }
 
     public DatabaseSpec(Kind kind, Secret url, @Nullable String user, @Nullable Secret password) {
@@ -53,18 +85,19 @@ public record DatabaseSpec(
 
     public DatabaseSpec(
             Kind kind, Secret url, @Nullable String user, @Nullable Secret password, Optional<AzureSpec> entra) {
-        this(kind, url, user, password, entra, Optional.empty());
+        this(kind, url, user, password, entra, Optional.empty(), Reading.USUAL);
     }
 
     public static DatabaseSpec of(FabricSpec fabric) {
-        Secret url = new Secret(Kind.FABRIC.urlPrefix() + "//" + fabric.workspace() + "/" + fabric.name());
-        return new DatabaseSpec(Kind.FABRIC, url, null, null, Optional.of(fabric.azure()), Optional.of(fabric));
+        Secret url = new Secret("fabric://" + fabric.workspace() + "/" + fabric.name());
+        return new DatabaseSpec(
+                Kind.FABRIC, url, null, null, Optional.of(fabric.azure()), Optional.of(fabric), Reading.USUAL);
     }
 
     /** The host and database, for messages: the URL without its scheme and settings. */
     public String address() {
         Matcher database = DATABASE_SETTING.matcher(url.reveal());
-        return url.reveal().substring(kind.urlPrefix().length()).replaceAll("(?s)^//|[?;].*", "")
+        return kind.withoutScheme(url.reveal()).replaceAll("(?s)^//|[?;].*|:\\w+=.*", "")
                 + (database.find() ? "/" + database.group(1) : "");
     }
 

@@ -27,6 +27,7 @@ public record TableSpec(
         Map<String, List<Normalization>> normalize,
         Map<String, Mask> mask,
         Load load,
+        Optional<Cursor> cursor,
         List<String> key,
         HistorySpec history,
         FreeChecks freeChecks,
@@ -72,13 +73,19 @@ public record TableSpec(
     }
 
     /** @param columns by the names that the files give them; one without a type is only named */
-    public record FileSet(FilePattern pattern, Mode mode, Map<String, Optional<ColumnType>> columns, FileFormat format)
+    public record FileSet(
+            FilePattern pattern,
+            Mode mode,
+            Map<String, Optional<ColumnType>> columns,
+            FileFormat format,
+            Optional<String> sheet)
             implements Origin {
         @Override
         public String recipe() {
             return "FileSet[pattern=" + pattern.folder() + pattern.path() + ", mode=" + mode.name() + ", columns="
                     + Digest.map(columns, type -> Digest.optional(type.map(ColumnType::toString)))
-                    + ", format=" + format.recipe() + "]";
+                    + ", format=" + format.recipe()
+                    + sheet.map(name -> ", sheet=" + name).orElse("") + "]";
         }
     }
 
@@ -109,6 +116,13 @@ public record TableSpec(
         CHANGES,
         COMPARE
     }
+
+    /**
+     * A column whose value grows when a row changes.
+     *
+     * @param ofSource whether it was named for all the source's tables, of which some may lack it
+     */
+    public record Cursor(String column, boolean ofSource) {}
 
     public enum Normalization {
         TRIM,

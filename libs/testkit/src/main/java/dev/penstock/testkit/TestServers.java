@@ -100,6 +100,10 @@ public final class TestServers {
         }
     }
 
+    static synchronized void atExit(Runnable stop) {
+        STOPS.push(stop);
+    }
+
     /** The root of the checkout whose tests are running. */
     public static Path checkout() {
         Path folder = Path.of("").toAbsolutePath();

@@ -41,6 +41,7 @@ public record Warehouse(Database database, Dialect dialect, Optional<TimeTravel>
                 new Warehouse(
                         new Database("warehouse", spec, new SqlServerDriver(), RowVersioning::require),
                         new SqlServerDialect());
+            case MYSQL, JDBC -> throw new IllegalArgumentException("Not a kind of warehouse: " + spec.kind());
             case FABRIC -> {
                 FabricSite site = new FabricSite(spec);
                 yield new Warehouse(site.database(), new FabricDialect(site), Optional.of(new FabricTimeTravel(site)));

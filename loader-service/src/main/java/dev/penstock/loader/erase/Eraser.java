@@ -19,6 +19,7 @@ import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.Runs;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.run.LayoutUpgrade;
 import dev.penstock.loader.run.Scratch;
@@ -26,6 +27,7 @@ import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Words;
 import java.time.Instant;
@@ -268,6 +270,15 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         new ModelReplay(derived, rewrite, fence).run();
         new AcceptedHashes(rewrite).forgetStale();
         rewrite.copies.emptyStaleTables(rewrite.runs);
+        Manifest newest = rewrite.runs.get(rewrite.runs.newest());
+        RowChecksums.dropStale(
+                records.session(),
+                raw(),
+                newest.stored().stream()
+                        .filter(table ->
+                                !rewrite.runs.touchedIn(rewrite.runs.newest()).contains(table.name()))
+                        .map(LoadedTable::revision)
+                        .collect(toSet()));
         raw().dropLeftovers(records.session());
         new QuotedText(records).remove(redaction);
         for (long run : rewrite.runs.ids()) {
@@ -277,7 +288,6 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
                             && rewrite.runs.touchedIn(run).contains(check.table()))
                     .forEach(check -> new QuotedText(records).removeFigure(run, check.name()));
         }
-        Manifest newest = rewrite.runs.get(rewrite.runs.newest());
         if (newest.tableNames().stream()
                 .anyMatch(table -> today.isTransformed(table, newest)
                         && rewrite.runs.uncleanableIn(rewrite.runs.newest()).contains(table))) {

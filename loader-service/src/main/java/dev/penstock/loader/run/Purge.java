@@ -1,11 +1,15 @@
 package dev.penstock.loader.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RawSchema;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.table.QuarantineNames;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +49,10 @@ public record Purge(Lease lease, RawSchema raw) {
                                 .filter(name -> run.find(name).isPresent() || QuarantineNames.isHeld(name))
                                 .toList());
         lease.write(writing -> {
+            RowChecksums.dropStale(
+                    writing.session(),
+                    raw,
+                    newest.stored().stream().map(LoadedTable::revision).collect(toSet()));
             raw.dropLeftovers(writing.session());
             writing.positions().dropEarlier();
         });

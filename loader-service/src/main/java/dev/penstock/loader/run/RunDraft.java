@@ -21,6 +21,7 @@ import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.store.RawSchema;
 import dev.penstock.store.Respelling;
 import dev.penstock.store.RowChanges;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.store.Storage;
 import dev.penstock.store.TableWriter;
 import dev.penstock.store.VersionedTable;
@@ -390,6 +391,17 @@ public final class RunDraft {
                 .filter(table -> table.shape().equals(definition.shape()))
                 .isEmpty()) {
             writer(definition).prepareStaging();
+        }
+    }
+
+    /** Call it outside a transaction. */
+    void prepareChecksums(RowChecksums checksums) {
+        if (!checksums.exists(records().session())) {
+            lease.reshape(records -> {
+                checksums.create(records.session());
+                return checksums;
+            });
+            checksums.prepareStaging(records().session());
         }
     }
 

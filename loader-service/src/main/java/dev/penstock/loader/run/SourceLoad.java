@@ -17,6 +17,7 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.pipeline.SourceSpec;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.warehouse.dialect.Rows;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +36,9 @@ public final class SourceLoad implements Landing {
     private final RunDraft draft;
     private final Map<String, HistoryInput> takers;
     private final ErasedRows erased;
+    private final Optional<KeyedHash> maskKey;
     private final Progress progress;
+    private final Map<String, String> reread = new HashMap<>();
     private final Map<String, TableLoad> loads = new HashMap<>();
 
     /** The tables that {@code reread: manual} keeps from being read whole, in the file's order. */
@@ -43,7 +46,13 @@ public final class SourceLoad implements Landing {
 
     /** @param takers of dated snapshots, by their table's name */
     public SourceLoad(
-            Source source, RunDraft draft, Map<String, HistoryInput> takers, ErasedRows erased, Progress progress) {
+            Source source,
+            RunDraft draft,
+            Map<String, HistoryInput> takers,
+            ErasedRows erased,
+            Optional<KeyedHash> maskKey,
+            Progress progress) {
+        this.maskKey = maskKey;
         this.erased = erased;
         this.takers = takers;
         this.source = source;
@@ -66,14 +75,13 @@ public final class SourceLoad implements Landing {
         Instant readAt = draft.records().now();
         Instant lastWhole = stored.map(Positions.Position::readAt).orElse(readAt);
         try (Cut cut = source.open(stored.map(Positions.Position::text), planned)) {
-            Map<String, String> reread = new HashMap<>();
             for (SourceTable table : planned) {
                 String recipe = table.recipe(name);
                 whyReread(table, recipe, reload).ifPresent(reason -> reread.put(table.name(), reason));
                 if (isGuarded(table) && !reload.contains(table.name())) {
                     guarded.add(table.name());
                 }
-                loads.put(table.name(), new TableLoad(table, recipe, cut, draft, erased, progress));
+                loads.put(table.name(), new TableLoad(table, recipe, cut, maskKey, draft, erased, progress));
             }
             for (Optional<Cut.Step> step = cut.nextStep(reread, this);
                     step.isPresent();
@@ -143,6 +151,11 @@ public final class SourceLoad implements Landing {
     @Override
     public void compare(SourceTable table, String reason, Rows rows) {
         loadOf(table).compare(reason, rows);
+    }
+
+    @Override
+    public void mirror(SourceTable table, String reason, Runnable readWhole) {
+        loadOf(table).mirror(!reread.containsKey(table.name()), reason, readWhole);
     }
 
     @Override

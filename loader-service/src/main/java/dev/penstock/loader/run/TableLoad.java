@@ -11,6 +11,7 @@ import dev.penstock.store.TableWriter;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;
 import dev.penstock.table.StoredColumn;
+import dev.penstock.text.KeyedHash;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.RangeWriter;
 import dev.penstock.warehouse.dialect.RowRange;
@@ -32,10 +33,18 @@ final class TableLoad {
     private final Optional<KeySpelling> spelling;
     private final WarehouseValues values;
     private final ErasedRows erased;
+    private final Optional<ChecksumLoad> checksums;
     private long rowsInParts;
 
     /** Makes room for the table in the warehouse, so call it outside a transaction. */
-    TableLoad(SourceTable table, String recipe, Cut cut, RunDraft draft, ErasedRows erased, Progress progress) {
+    TableLoad(
+            SourceTable table,
+            String recipe,
+            Cut cut,
+            Optional<KeyedHash> maskKey,
+            RunDraft draft,
+            ErasedRows erased,
+            Progress progress) {
         this.erased = erased;
         this.table = table;
         this.draft = draft;
@@ -50,6 +59,22 @@ final class TableLoad {
         this.definition =
                 new RunDraft.Definition(shape, table.identity(), table.foreignKeys(), recipe, spelling.isPresent());
         draft.prepareStaging(definition);
+        this.checksums = ChecksumLoad.of(table, cut, maskKey, draft, definition, progress);
+    }
+
+    /** @param trusted whether the rows that it has were loaded as they would be now */
+    void mirror(boolean trusted, String reason, Runnable readWhole) {
+        if (!trusted) {
+            table.wordOnClock()
+                    .ifPresent(word -> progress.report(table.name() + ": " + word + ". " + SourceTable.USE_A_CURSOR));
+        }
+        checksums.ifPresentOrElse(load -> load.run(trusted, reason, readWhole, this::withChecksums), readWhole);
+    }
+
+    /** The keys alone are those of rows that have just passed the guard. */
+    private Rows withChecksums(SourceTable read, Rows rows) {
+        return new WarehouseValues(read, draft.raw().dialect())
+                .ofTable(read.stored(read.equals(table) ? erased.guard(table, rows, false) : rows));
     }
 
     /** Rows on their way in, with the short cut that spares parsing them, if there is one. */

@@ -58,6 +58,7 @@ public record DbtProject(List<Model> models, List<Test> tests) {
                         Map.of(),
                         Map.of(),
                         TableSpec.Load.AUTO,
+                        Optional.empty(),
                         model.key(),
                         HistorySpec.NONE,
                         model.keyIsTested()

@@ -7,8 +7,8 @@ import dev.penstock.connector.Cut;
 import dev.penstock.connector.Landing;
 import dev.penstock.connector.ScriptedSource;
 import dev.penstock.connector.ScriptedSource.Write;
-import dev.penstock.connector.SourceContract;
 import dev.penstock.connector.SourceTable;
+import dev.penstock.connector.TrackedSourceContract;
 import dev.penstock.error.TransientException;
 import dev.penstock.ledger.Progress;
 import dev.penstock.store.RowChanges;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PostgresSourceTest extends SourceContract {
+class PostgresSourceTest extends TrackedSourceContract {
     private static final String OWN_SLOT = " from pg_replication_slots where database = current_database()";
 
     private TestDatabase shop;

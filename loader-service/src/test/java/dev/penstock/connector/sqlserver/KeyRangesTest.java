@@ -198,6 +198,7 @@ class KeyRangesTest {
                                     ledger,
                                     lease.records(),
                                     List.of()),
+                            Optional.empty(),
                             Progress.SILENT)
                     .run(
                             tables,

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.connector.ScriptedSource;
 import dev.penstock.connector.Source;
-import dev.penstock.connector.SourceContract;
+import dev.penstock.connector.TrackedSourceContract;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.testkit.TestDatabase;
@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** The source contract on a real server, and what the stand-in has to assume of one. */
-class ServerContractTest extends SourceContract {
+class ServerContractTest extends TrackedSourceContract {
     private TestSqlServer shop;
 
     @Override

@@ -2,6 +2,7 @@ package dev.penstock.connector.sqlserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.connector.Checksums;
 import dev.penstock.connector.Tracking;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.table.TableName;
@@ -63,6 +64,27 @@ class SourceSqlTest {
         add(
                 sql.changes(7),
                 sql.keysAmong(List.of(Collections.nCopies(types.key().size(), "\\x00"))));
+        addChecksums(sql.table(), types.attributes().get(7), "\\x00000000000007d1", "");
+        addChecksums(
+                of(
+                                lines,
+                                new Selection.Query("with l as (select * from lines) select * from l"),
+                                Optional.of("amount > 0"))
+                        .table(),
+                lines.attributes().get(1),
+                "2025-01-01 00:00:00",
+                "5a17");
+    }
+
+    private void addChecksums(Selection table, Attribute cursor, String last, String salt) {
+        List<Attribute> key = table.columns().subList(0, 2);
+        ChecksumSql sql = new ChecksumSql(new Hashed(table, key, Optional.of(cursor), salt));
+        add(
+                sql.rows(key, new Checksums.All()),
+                sql.rows(table.columns(), new Checksums.After(last)),
+                sql.rows(table.columns(), new Checksums.InBuckets(64, List.of(3, 7))),
+                sql.sums(64),
+                new TableSql(table).highest(cursor));
     }
 
     private void addAlterations() {

@@ -4,13 +4,19 @@ import static dev.penstock.connector.sqlserver.StandInServer.require;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.connector.Checksums;
 import dev.penstock.error.TransientException;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.table.TableName;
+import dev.penstock.text.Digest;
 import dev.penstock.warehouse.dialect.Rows;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -258,6 +264,75 @@ final class StandInConnection implements ServerConnection {
                 .flatMap(key -> Stream.ofNullable(table.rows.get(key)))
                 .map(table::keyOf)
                 .toList();
+    }
+
+    @Override
+    public void readHashed(Hashed hashed, List<Attribute> columns, Checksums.Part part, Consumer<Rows> reader) {
+        StandInTable table = table(hashed.table());
+        send(
+                rowsOf(table, hashed.table())
+                        .filter(row -> part instanceof Checksums.After after
+                                ? valueOf(table, row, hashed.cursor().orElseThrow())
+                                        .filter(value ->
+                                                order(hashed.cursor().get()).compare(value, after.cursor()) > 0)
+                                        .isPresent()
+                                : !(part instanceof Checksums.InBuckets some)
+                                        || some.numbers().contains(bucketOf(table, row, hashed) % some.buckets()))
+                        .map(row -> {
+                            List<String> sent = new ArrayList<>(table.project(row, columns));
+                            sent.add(Integer.toString(bucketOf(table, row, hashed)));
+                            sent.add(Long.toString(
+                                    hashOf(table.project(row, hashed.table().columns()), hashed)));
+                            return sent;
+                        }),
+                reader);
+    }
+
+    @Override
+    public Map<Integer, RowChecksums.Sum> sums(Hashed hashed, int buckets) {
+        StandInTable table = table(hashed.table());
+        return rowsOf(table, hashed.table())
+                .collect(toMap(
+                        row -> bucketOf(table, row, hashed) % buckets,
+                        row -> new RowChecksums.Sum(
+                                1,
+                                BigInteger.valueOf(
+                                        hashOf(table.project(row, hashed.table().columns()), hashed))),
+                        (one, other) -> new RowChecksums.Sum(
+                                one.rows() + other.rows(), one.hashes().add(other.hashes()))));
+    }
+
+    @Override
+    public Optional<String> highest(Selection selection, Attribute column) {
+        StandInTable table = table(selection);
+        return rowsOf(table, selection)
+                .flatMap(row -> valueOf(table, row, column).stream())
+                .max(order(column));
+    }
+
+    private Stream<List<String>> rowsOf(StandInTable table, Selection selection) {
+        return table.rows.values().stream().filter(server.condition(selection.where()));
+    }
+
+    private static Optional<String> valueOf(StandInTable table, List<String> row, Attribute column) {
+        return Optional.ofNullable(table.project(row, List.of(column)).get(0));
+    }
+
+    private static Comparator<String> order(Attribute column) {
+        return column.type().isNumber() ? Comparator.comparing(BigDecimal::new) : Comparator.naturalOrder();
+    }
+
+    private static int bucketOf(StandInTable table, List<String> row, Hashed hashed) {
+        return Math.floorMod(hashOf(table.project(row, hashed.key()), hashed), Checksums.MOST_BUCKETS);
+    }
+
+    private static long hashOf(List<String> values, Hashed hashed) {
+        return HexFormat.fromHexDigitsToLong(
+                Digest.of(values.stream()
+                        .map(value -> value == null ? "" : hashed.salt() + "=" + value)
+                        .toList()),
+                0,
+                16);
     }
 
     @Override

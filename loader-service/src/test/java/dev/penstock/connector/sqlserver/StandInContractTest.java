@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.connector.ScriptedSource;
 import dev.penstock.connector.Source;
-import dev.penstock.connector.SourceContract;
+import dev.penstock.connector.TrackedSourceContract;
 import dev.penstock.pipeline.Pipeline;
 import java.util.Arrays;
 import java.util.List;
 
 /** The source contract on the stand-in, with ranges so small that its loads take several. */
-class StandInContractTest extends SourceContract {
+class StandInContractTest extends TrackedSourceContract {
     @Override
     protected ScriptedSource createSource() {
         StandInServer server = new StandInServer("dbo");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.check.FreeChecks;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.Loss;
+import dev.penstock.connector.NoTracking;
 import dev.penstock.connector.Source;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.connector.TableSelection;
@@ -152,7 +153,7 @@ public final class FilesSource implements Source {
 
     @Override
     public Tracking tracking() {
-        return new NoTracking();
+        return new NoTracking(List.of(new Tracking.Finding("files", true, "they need no tracking")));
     }
 
     @Override

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.connector.files.csv.CsvFile;
 import dev.penstock.connector.files.folder.Folder;
+import dev.penstock.connector.files.jsonl.JsonLinesFile;
 import dev.penstock.connector.files.parquet.ParquetFile;
 import dev.penstock.connector.files.read.DataFile;
 import dev.penstock.connector.files.read.Expected;
 import dev.penstock.connector.files.read.Input;
 import dev.penstock.connector.files.value.RememberedStyle;
+import dev.penstock.connector.files.xlsx.Workbook;
 import dev.penstock.error.PenstockException;
 import dev.penstock.error.TransientException;
 import dev.penstock.pipeline.FileFormat;
@@ -107,18 +109,12 @@ final class OpenFiles implements AutoCloseable {
         if ((input.isPacked() ? fingerprint(file) : input.fingerprint(1)).length() == 0) {
             throw input.error("it is empty, and has not even a header", "Deliver it again, or remove it.");
         }
-        if (input.beginsWith('P', 'K', 3, 4) || input.beginsWith(0xd0, 0xcf, 0x11, 0xe0)) {
-            throw input.error("it is a workbook or a zip archive", "Save it as CSV, which may be packed with gzip.");
-        }
-        DataFile data = input.beginsWith('P', 'A', 'R', '1', 0x15)
-                        || input.name().toLowerCase(Locale.ROOT).endsWith(".parquet")
-                ? new ParquetFile(input)
-                : CsvFile.open(
-                        input,
-                        expected.computeIfAbsent(
-                                file,
-                                met -> columns.expected(
-                                        !wasRead(file) ? habits : readWithoutHabits ? OF_FORMAT_1 : habits.atFirst())));
+        DataFile data = inItsFormat(
+                input,
+                expected.computeIfAbsent(
+                        file,
+                        met -> columns.expected(
+                                !wasRead(file) ? habits : readWithoutHabits ? OF_FORMAT_1 : habits.atFirst())));
         if (data.header().size() > DataFile.MOST_COLUMNS) {
             throw input.error(
                     "it has more columns than the limit of " + Words.number(DataFile.MOST_COLUMNS),
@@ -126,6 +122,22 @@ final class OpenFiles implements AutoCloseable {
         }
         habits = habits.and(data.habits()).under(set.format());
         return data;
+    }
+
+    private DataFile inItsFormat(Input input, Expected known) {
+        if (input.beginsWith(0xd0, 0xcf, 0x11, 0xe0)) {
+            throw input.error(
+                    "it is a workbook in the old .xls format, or one with a password",
+                    "Save it as .xlsx without a password, or as CSV.");
+        }
+        if (input.beginsWith('P', 'K', 3, 4)) {
+            return new Workbook(input, set.sheet(), known);
+        }
+        if (input.beginsWith('P', 'A', 'R', '1', 0x15)
+                || input.name().toLowerCase(Locale.ROOT).endsWith(".parquet")) {
+            return new ParquetFile(input);
+        }
+        return JsonLinesFile.isNamedSo(input) ? new JsonLinesFile(input) : CsvFile.open(input, known);
     }
 
     /** Whatever the work found, in rows or in faults, counts only if the files stayed as they were listed. */

@@ -79,6 +79,7 @@ final class TableColumns {
                         i, newest || revised.type().equals(ColumnType.of(ColumnType.Kind.DECIMAL)) ? revised : known);
             } else if (positions.get(i) < 0
                     && newest
+                    && file.namesAllColumns()
                     && loadedBefore.contains(known.name())
                     && !isAmong(known.name(), spec.exclude())) {
                 dropped.add(columns.remove(i).name());
@@ -182,6 +183,7 @@ final class TableColumns {
                         respelled(spec.normalize(), spell),
                         respelled(spec.mask(), spell),
                         spec.load(),
+                        spec.cursor(),
                         spec.key().stream().map(spell).toList(),
                         spec.history(),
                         spec.freeChecks(),

@@ -33,7 +33,7 @@ final class PostgresCatalog implements Catalog {
     record Attribute(String name, long number, String declaredType, PostgresTypes.Mapping mapping, boolean streamed) {}
 
     /** @param storage changes when rows are truncated or rewritten, and when a partition comes or goes */
-    record Relation(long oid, Map<String, Attribute> attributes, String storage) {}
+    record Relation(long oid, Map<String, Attribute> attributes, String storage, boolean holdsRows) {}
 
     private record RawColumn(
             long relation,
@@ -50,7 +50,8 @@ final class PostgresCatalog implements Catalog {
             List<String> identity,
             @Nullable String untrackable,
             boolean wholeRows,
-            String storage) {}
+            String storage,
+            boolean holdsRows) {}
 
     private static final String TRAITS = """
             with recursive tree(root, oid) as (
@@ -76,7 +77,7 @@ final class PostgresCatalog implements Catalog {
                         when not by_primary_key and not (c.relkind = 'r' and c.relreplident = 'i')
                             then 'its replica identity is not its key'
                    end,
-                   whole_rows, storage
+                   whole_rows, storage, c.relkind in ('r', 'p', 'm')
             from family join pg_catalog.pg_class c on c.oid = root""";
 
     private final Session session;
@@ -130,7 +131,7 @@ final class PostgresCatalog implements Catalog {
         for (Traits traits : session.list(TRAITS, PostgresCatalog::traits, list)) {
             TableName name = requireNonNull(byOid.get(traits.oid()));
             Map<String, Attribute> columns = attributes.getOrDefault(traits.oid(), Map.of());
-            relations.put(name, new Relation(traits.oid(), columns, traits.storage()));
+            relations.put(name, new Relation(traits.oid(), columns, traits.storage(), traits.holdsRows()));
             List<Attribute> identity = numbered(traits.identity(), columns);
             Optional<String> untrackable = Optional.ofNullable(traits.untrackable())
                     .or(() -> Optional.of("it has no primary key, or only a deferrable one")
@@ -180,7 +181,8 @@ final class PostgresCatalog implements Catalog {
     }
 
     private static Traits traits(Row row) throws SQLException {
-        return new Traits(row.number(1), row.texts(2), row.texts(3), row.textOrNull(4), row.flag(5), row.text(6));
+        return new Traits(
+                row.number(1), row.texts(2), row.texts(3), row.textOrNull(4), row.flag(5), row.text(6), row.flag(7));
     }
 
     private Map<Long, Map<String, Attribute>> attributes(String list) {

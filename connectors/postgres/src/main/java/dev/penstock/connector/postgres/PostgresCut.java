@@ -2,6 +2,7 @@ package dev.penstock.connector.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.connector.Checksums;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.Landing;
 import dev.penstock.connector.SourceTable;
@@ -86,10 +87,16 @@ final class PostgresCut implements Cut {
         }
         landing.requireConsent(whole);
         for (SourceTable table : tables) {
-            Optional.ofNullable(whole.get(table.name())).ifPresent(reason -> reader.compare(table, reason, landing));
+            Optional.ofNullable(whole.get(table.name()))
+                    .ifPresent(reason -> landing.mirror(table, reason, () -> reader.compare(table, reason, landing)));
         }
         reader.requireUndisturbed("source " + source);
         return position.toJson();
+    }
+
+    @Override
+    public Optional<Checksums> checksums(SourceTable table, String salt) {
+        return Optional.of(new PostgresChecksums(session, catalog, reader, table, salt));
     }
 
     @Override

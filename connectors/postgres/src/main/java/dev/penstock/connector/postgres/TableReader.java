@@ -9,6 +9,7 @@ import dev.penstock.connector.SourceTable;
 import dev.penstock.error.PenstockException;
 import dev.penstock.error.TransientException;
 import dev.penstock.pipeline.TableSpec;
+import dev.penstock.warehouse.dialect.Rows;
 import dev.penstock.warehouse.jdbc.Database;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import dev.penstock.warehouse.jdbc.Session;
@@ -116,14 +117,17 @@ final class TableReader {
                     ? Optional.of(select(table, condition, field -> true))
                     : Optional.empty();
             String query = select(table, condition);
-            CopiedRows rows = new CopiedRows(from, table.fields().size(), query, binary);
-            try (rows) {
-                reader.accept(rows);
-            } catch (CopiedRows.TooLarge | OutOfMemoryError e) {
-                throw LargeRow.refusal(database, table, query, rows.limit())
-                        .orElseGet(() -> PenstockException.from(e).within("table " + table.name()));
-            }
+            feed(table, new CopiedRows(from, table.fields().size(), query, binary), query, reader);
         });
+    }
+
+    private void feed(SourceTable table, CopiedRows rows, String query, Consumer<? super CopiedRows> reader) {
+        try (rows) {
+            reader.accept(rows);
+        } catch (CopiedRows.TooLarge | OutOfMemoryError e) {
+            throw LargeRow.refusal(database, table, query, rows.limit())
+                    .orElseGet(() -> PenstockException.from(e).within("table " + table.name()));
+        }
     }
 
     private static void about(SourceTable table, Runnable work) {
@@ -143,17 +147,50 @@ final class TableReader {
     }
 
     private String select(SourceTable table, Optional<String> condition, Predicate<SourceTable.Field> cast) {
-        String columns = table.fields().stream()
+        return "select " + values(table.fields(), cast) + from(table, condition);
+    }
+
+    /** The values of these fields, then those of more expressions. */
+    void read(
+            SourceTable table,
+            List<SourceTable.Field> fields,
+            List<String> more,
+            Optional<String> condition,
+            Consumer<Rows> reader) {
+        hasRead = true;
+        String query =
+                "select " + values(fields, field -> mappingOf(table, field).converted()) + ", "
+                        + String.join(", ", more) + from(table, condition);
+        about(
+                table,
+                () -> feed(
+                        table,
+                        new CopiedRows(session, fields.size() + more.size(), query, Optional.empty()),
+                        query,
+                        reader));
+    }
+
+    /** The FROM and WHERE of a query that the caller is about to send. */
+    String rowsToRead(SourceTable table) {
+        hasRead = true;
+        return from(table, Optional.empty());
+    }
+
+    private static String values(List<SourceTable.Field> fields, Predicate<SourceTable.Field> cast) {
+        return fields.stream()
                 .map(field -> cast.test(field)
                         ? "cast(" + quote(field.sourceName()) + " as " + PostgresTypes.nameOf(field.readType()) + ")"
                         : quote(field.sourceName()))
                 .collect(joining(", "));
+    }
+
+    private static String from(SourceTable table, Optional<String> condition) {
         String from = table.spec().origin() instanceof TableSpec.Query query
                 ? "(\n" + query.sql() + "\n) as q"
                 : quote(table.relation().orElseThrow());
         String where =
                 Stream.concat(table.spec().where().stream(), condition.stream()).collect(joining("\n) and ("));
-        return "select " + columns + " from " + from + (where.isEmpty() ? "" : " where (" + where + "\n)");
+        return " from " + from + (where.isEmpty() ? "" : " where (" + where + "\n)");
     }
 
     /** COPY takes no parameters, so the keys go in as one array literal for each column. Sorted, they are found far sooner. */

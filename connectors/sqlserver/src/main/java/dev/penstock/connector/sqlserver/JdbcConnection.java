@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.connector.Checksums;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Rows;
@@ -290,6 +292,29 @@ record JdbcConnection(Session session) implements ServerConnection {
     }
 
     @Override
+    public void readHashed(Hashed table, List<Attribute> columns, Checksums.Part part, Consumer<Rows> reader) {
+        ColumnType.Kind[] kinds = Arrays.copyOf(kindsOf(columns), columns.size() + 2);
+        Arrays.fill(kinds, columns.size(), kinds.length, ColumnType.Kind.BIGINT);
+        stream(new ChecksumSql(table).rows(columns, part), kinds, reader);
+    }
+
+    @Override
+    public Map<Integer, RowChecksums.Sum> sums(Hashed table, int buckets) {
+        return RowChecksums.Sum.byBucket(
+                session, new ChecksumSql(table).sums(buckets).sql());
+    }
+
+    @Override
+    public Optional<String> highest(Selection table, Attribute column) {
+        return read(
+                new TableSql(table).highest(column),
+                result -> result.next()
+                        ? Optional.ofNullable(
+                                WireValues.read(result, 1, column.type().kind()))
+                        : Optional.empty());
+    }
+
+    @Override
     public List<BigDecimal> totals(Selection table, List<Attribute> summed) {
         return read(new TableSql(table).totals(summed), result -> {
             result.next();
@@ -317,7 +342,10 @@ record JdbcConnection(Session session) implements ServerConnection {
     }
 
     private void stream(TableSql.Bound query, List<Attribute> columns, Consumer<Rows> reader) {
-        ColumnType.Kind[] kinds = kindsOf(columns);
+        stream(query, kindsOf(columns), reader);
+    }
+
+    private void stream(TableSql.Bound query, ColumnType.Kind[] kinds, Consumer<Rows> reader) {
         read(query, result -> {
             feed(reader, () -> next(result, kinds));
             return result;

@@ -1,5 +1,6 @@
 package dev.penstock.connector.sqlserver;
 
+import dev.penstock.connector.SourceTable;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Digest;
 import java.util.List;
@@ -27,6 +28,13 @@ record Selection(Origin origin, List<Attribute> columns, List<KeyColumn> key, Op
 
     boolean isMemoryOptimized() {
         return origin instanceof Stored stored && stored.sort() == ServerConnection.Sort.MEMORY_OPTIMIZED;
+    }
+
+    List<Attribute> attributesOf(List<SourceTable.Field> fields) {
+        List<String> names = columns.stream().map(Attribute::name).toList();
+        return fields.stream()
+                .map(field -> columns.get(names.indexOf(field.sourceName())))
+                .toList();
     }
 
     List<Attribute> keyAttributes() {

@@ -1,6 +1,8 @@
 package dev.penstock.connector.sqlserver;
 
 import dev.penstock.connector.Catalog;
+import dev.penstock.connector.Checksums;
+import dev.penstock.store.RowChecksums;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.dialect.Rows;
 import java.math.BigDecimal;
@@ -171,6 +173,14 @@ interface ServerConnection extends AutoCloseable {
 
     /** The keys of the rows that these keys find. Every value is a parameter, and a request takes 2,100 at most. */
     List<List<String>> findKeys(Selection table, List<List<String>> keys);
+
+    /** Each row holds these columns, then its bucket and its hash. */
+    void readHashed(Hashed table, List<Attribute> columns, Checksums.Part part, Consumer<Rows> reader);
+
+    Map<Integer, RowChecksums.Sum> sums(Hashed table, int buckets);
+
+    /** Absent if the column has only NULL. */
+    Optional<String> highest(Selection table, Attribute column);
 
     /** The number of rows, then the sum of each column. */
     List<BigDecimal> totals(Selection table, List<Attribute> summed);

@@ -3,6 +3,7 @@ package dev.penstock.connector.sqlserver;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.penstock.connector.Checksums;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.Landing;
 import dev.penstock.connector.SourceTable;
@@ -130,7 +131,7 @@ final class SqlServerCut implements Cut {
                 continue;
             }
             if (reason != null) {
-                compare(table, reason, landing);
+                landing.mirror(table, reason, () -> compare(table, reason, landing));
             } else {
                 delta(table, position.markOf(table).orElseThrow().since(), landing);
             }
@@ -139,6 +140,13 @@ final class SqlServerCut implements Cut {
             }
         }
         return moment.position(null, marks).toJson();
+    }
+
+    @Override
+    public Optional<Checksums> checksums(SourceTable table, String salt) {
+        return accessTo(table).apart()
+                ? Optional.empty()
+                : Optional.of(SqlServerChecksums.of(connection, table, selectionOf(table), salt));
     }
 
     @Override
@@ -158,12 +166,9 @@ final class SqlServerCut implements Cut {
     @Override
     public List<BigDecimal> totals(SourceTable table, List<String> columns) {
         Selection selection = selectionOf(table);
-        List<String> sourceNames =
-                selection.columns().stream().map(Attribute::name).toList();
-        List<Attribute> summed = columns.stream()
+        List<Attribute> summed = selection.attributesOf(columns.stream()
                 .map(column -> table.fields().get(table.columnNames().indexOf(column)))
-                .map(field -> selection.columns().get(sourceNames.indexOf(field.sourceName())))
-                .toList();
+                .toList());
         RunningTotals running = runningTotals.get(table.name());
         return running == null ? connection.totals(selection, summed) : running.totals(summed);
     }

@@ -40,6 +40,14 @@ record TableSql(Selection table) {
         return new Bound(overRows(rows -> "select count_big(*)" + sums + "\nfrom " + rows), List.of());
     }
 
+    /** MAX does not take every type that can be ordered. NULL sorts first. */
+    Bound highest(Attribute column) {
+        return new Bound(
+                overRows(rows -> "select top (1) %s\nfrom %s\norder by t.%s desc"
+                        .formatted(WireValues.selected("t", column), rows, quote(column.name()))),
+                List.of());
+    }
+
     Bound endOfRange(List<String> after, int rows) {
         List<Object> parameters = new ArrayList<>();
         String sql = "select %s\nfrom %s offset %d rows fetch next 1 rows only"
@@ -118,7 +126,7 @@ record TableSql(Selection table) {
     }
 
     /** @param outer given the rows that pass {@code where} as an item for FROM, named {@code t} */
-    private String overRows(UnaryOperator<String> outer) {
+    String overRows(UnaryOperator<String> outer) {
         return table.origin() instanceof Selection.Query query
                 ? T_SQL.over(query.sql(), inner -> outer.apply(filtered(inner)))
                 : outer.apply(filtered(name()));
@@ -152,7 +160,7 @@ record TableSql(Selection table) {
         return columns.stream().map(column -> "t." + quote(column.name())).collect(joining(", "));
     }
 
-    private static String values(String alias, List<Attribute> columns) {
+    static String values(String alias, List<Attribute> columns) {
         return columns.stream()
                 .map(column -> WireValues.selected(alias, column))
                 .collect(joining(", "));

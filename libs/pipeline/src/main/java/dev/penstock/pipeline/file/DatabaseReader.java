@@ -6,6 +6,8 @@ import dev.penstock.pipeline.FabricSpec;
 import dev.penstock.text.Secret;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,11 @@ final class DatabaseReader {
                 throw value.error("has a `workspace`, which only Fabric has", "Add `type: fabric`.");
             }
             DatabaseSpec database = read(value.section(KEYS), azure);
+            if (!database.kind().isWarehouse()) {
+                throw value.error(
+                        "is a database that can only be a source",
+                        "Name a PostgreSQL, SQL Server or Fabric warehouse.");
+            }
             if (FABRIC_HOST.matcher(database.address()).find()) {
                 throw value.error(
                         "has the URL of a Fabric warehouse, whose T-SQL is not SQL Server's",
@@ -68,14 +75,21 @@ final class DatabaseReader {
         }
         Value url = section.required("url");
         String text = url.text().strip();
-        DatabaseSpec.Kind kind = DatabaseSpec.Kind.ofUrl(text)
+        List<Path> driver =
+                section.items("driver").stream().map(DatabaseReader::jar).toList();
+        DatabaseSpec.Kind kind = (driver.isEmpty()
+                        ? DatabaseSpec.Kind.ofUrl(text)
+                        : Optional.of(DatabaseSpec.Kind.JDBC).filter(any -> any.takes(text)))
                 .filter(found -> declared.isEmpty() || declared.get() == found)
                 .orElseThrow(
                         () -> url.error(
                                 "is not a JDBC URL of "
                                         + declared.map(Value::word).orElse("a supported database"),
-                                "Write it like jdbc:postgresql://host/database or jdbc:sqlserver://host;databaseName=database."));
-        if (text.matches("(?s)[^?;]*@.*|[^/]*//[^/;]*:[^0-9/;\\]][^/]*@.*")) {
+                                "Write it like jdbc:postgresql://host/database, jdbc:sqlserver://host;databaseName=database"
+                                        + " or jdbc:mysql://host/database. For another source, name its JDBC driver's jar file with `driver`."));
+        // Oracle writes thin:@host where there is no login.
+        if (text.replaceFirst("^(jdbc:oracle:\\w+:)@", "$1")
+                .matches("(?s)[^?;]*@.*|[^/]*//[^/;]*:[^0-9/;\\]][^/]*@.*")) {
             throw url.error(
                     "has a login before the host, which JDBC does not read", "Move it to `user` and `password`.");
         }
@@ -89,6 +103,21 @@ final class DatabaseReader {
                         .orElse(null),
                 azure.filter(identity -> kind == DatabaseSpec.Kind.SQLSERVER
                         && !section.has("user")
-                        && !LOGIN_IN_URL.matcher(text).find()));
+                        && !LOGIN_IN_URL.matcher(text).find()),
+                Optional.empty(),
+                new DatabaseSpec.Reading(
+                        driver,
+                        section.optional("allow_no_snapshot").map(Value::flag).orElse(false),
+                        section.optional("zero_dates")
+                                .map(word -> word.choice(DatabaseSpec.ZeroDates.class))
+                                .orElse(DatabaseSpec.ZeroDates.STOP)));
+    }
+
+    private static Path jar(Value value) {
+        try {
+            return Path.of(value.text());
+        } catch (InvalidPathException e) {
+            throw value.error("is not a file's name", "Write it like lib/ojdbc11.jar.");
+        }
     }
 }

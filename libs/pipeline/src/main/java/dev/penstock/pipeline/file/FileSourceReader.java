@@ -30,6 +30,7 @@ final class FileSourceReader {
             "key",
             "columns",
             "format",
+            "sheet",
             "exclude",
             "rename",
             "normalize",
@@ -106,7 +107,8 @@ final class FileSourceReader {
                     .error("needs `mode: snapshot`", "Leave `mode` out, and name several files with a *.");
         }
         return new TableSpec(
-                new TableSpec.FileSet(pattern, mode, columns, format),
+                new TableSpec.FileSet(
+                        pattern, mode, columns, format, table.optional("sheet").map(Value::text)),
                 Optional.of(table.required("name").text()),
                 table.texts("exclude"),
                 SourceReader.rename(table),
@@ -114,6 +116,7 @@ final class FileSourceReader {
                 SourceReader.normalize(table),
                 MaskReader.read(table, maskKey),
                 TableSpec.Load.AUTO,
+                Optional.empty(),
                 key,
                 history,
                 CheckReader.freeChecks(table),

@@ -62,13 +62,24 @@ final class SourceReader {
                                 "retention",
                                 "allow_unnoticed_restore",
                                 "wake_on",
-                                "allow_rounding"))
+                                "allow_rounding",
+                                "cursor",
+                                "driver",
+                                "allow_no_snapshot",
+                                "zero_dates"))
                 .toList());
         DatabaseSpec database = DatabaseReader.read(source, azure);
         for (String key : List.of("retention", "allow_unnoticed_restore", "wake_on")) {
             if (source.has(key) && database.kind() != DatabaseSpec.Kind.SQLSERVER) {
                 throw source.required(key).error("applies to SQL Server only", "Leave it out.");
             }
+        }
+        if (source.has("zero_dates") && database.kind() != DatabaseSpec.Kind.MYSQL) {
+            throw source.required("zero_dates").error("applies to MySQL and MariaDB only", "Leave it out.");
+        }
+        if (source.has("allow_no_snapshot") && database.kind().isWarehouse()) {
+            throw source.required("allow_no_snapshot")
+                    .error("is not needed by this database, which gives a snapshot", "Leave it out.");
         }
         return of(
                 value,
@@ -89,11 +100,13 @@ final class SourceReader {
         if (tables.items().isEmpty()) {
             throw tables.error("is empty", "List the tables to load, such as [public.orders] or [public.*].");
         }
+        Optional<TableSpec.Cursor> cursor =
+                source.optional("cursor").map(column -> new TableSpec.Cursor(column.text(), true));
         return new SourceSpec(
                 PipelineFile.name(value.key(), value.place()),
                 store,
                 tables.items().stream()
-                        .map(table -> table(table, rounding(source), maskKey))
+                        .map(table -> table(table, rounding(source), cursor, maskKey))
                         .toList(),
                 source.texts("skip"),
                 source.optional("new_columns")
@@ -111,7 +124,8 @@ final class SourceReader {
                 source.place());
     }
 
-    private static TableSpec table(Value value, Rounding ofSource, Optional<KeyedHash> maskKey) {
+    private static TableSpec table(
+            Value value, Rounding ofSource, Optional<TableSpec.Cursor> cursorOfSource, Optional<KeyedHash> maskKey) {
         if (!value.isSection()) {
             return new TableSpec(
                     relation(value),
@@ -122,6 +136,7 @@ final class SourceReader {
                     Map.of(),
                     Map.of(),
                     TableSpec.Load.AUTO,
+                    cursorOfSource,
                     List.of(),
                     HistorySpec.NONE,
                     FreeChecks.UNCHANGED,
@@ -139,6 +154,7 @@ final class SourceReader {
                                 "normalize",
                                 "mask",
                                 "load",
+                                "cursor",
                                 "key",
                                 "free_checks",
                                 "allow_rounding"),
@@ -176,11 +192,23 @@ final class SourceReader {
                 table.optional("load")
                         .map(load -> load.choice(TableSpec.Load.class))
                         .orElse(TableSpec.Load.AUTO),
+                cursor(table, cursorOfSource, origin),
                 table.optional("key").map(Value::names).orElse(List.of()),
                 HistoryReader.read(table, new Timeline.EachRun()),
                 CheckReader.freeChecks(table),
                 rounding,
                 table.place());
+    }
+
+    /** A table's own `load` takes the place of its source's cursor. */
+    private static Optional<TableSpec.Cursor> cursor(
+            Section table, Optional<TableSpec.Cursor> ofSource, TableSpec.Origin origin) {
+        if (table.has("load") && table.has("cursor")) {
+            throw table.required("cursor").error("and `load` each say how the table is read", "Leave one of them out.");
+        }
+        return table.optional("cursor")
+                .map(column -> new TableSpec.Cursor(column.text(), origin instanceof TableSpec.WholeSchema))
+                .or(() -> ofSource.filter(any -> !table.has("load")));
     }
 
     /** What a source allows all its tables. */

@@ -28,6 +28,15 @@ final class WarehouseSourceReader {
                         source.texts("allow_unaudited")),
                 Optional.empty(),
                 maskKey);
+        spec.tables().stream()
+                .filter(table -> table.cursor().isPresent())
+                .findFirst()
+                .ifPresent(table -> {
+                    throw table.place()
+                            .error(
+                                    "a table in the warehouse takes no `cursor`, since none of its rows is moved",
+                                    "Leave it out.");
+                });
         for (TableSpec table : spec.tables()) {
             if (!table.normalize().isEmpty() || !table.mask().isEmpty()) {
                 throw table.place()

@@ -49,7 +49,7 @@ final class FabricDriver implements Driver {
     /** The host is a setting, since it is looked up only once a connection is needed. */
     @Override
     public String url(DatabaseSpec spec) {
-        return DatabaseSpec.Kind.SQLSERVER.urlPrefix() + "//";
+        return "jdbc:sqlserver://";
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.penstock.connector.files.read.DataFile;
 import dev.penstock.connector.files.read.Ending;
 import dev.penstock.connector.files.read.Expected;
 import dev.penstock.connector.files.read.Input;
+import dev.penstock.connector.files.read.Text;
 import dev.penstock.connector.files.value.BadValue;
 import dev.penstock.connector.files.value.Dates;
 import dev.penstock.connector.files.value.FileColumn;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A delimited text file. Opening it reads it through once, so that no type is guessed from a sample. */
 public final class CsvFile implements DataFile {
-    private static final Pattern TOTALS = Pattern.compile("(?i)((grand )?totals?|sum|summe|gesamt|totaal|totale):?");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     private static final Pattern JSON = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+[\"}]|\\[\\s*+[\"\\[\\d].*+(?<=])");
@@ -103,10 +103,11 @@ public final class CsvFile implements DataFile {
     /** Any text can be split at its commas, and would load as nonsense. */
     private void requireDelimited(String start) {
         boolean headed = input.format().header().orElse(true);
-        if (input.name().matches("(?is).*\\.(jsonl?|ndjson)(\\.gz)?")
+        if (input.name().matches("(?is).*\\.json(\\.gz)?")
                 || (headed && JSON.matcher(start).lookingAt())) {
             throw input.error(
-                    "it is JSON or JSON Lines, which Penstock does not read", "Deliver it as CSV or Parquet.");
+                    "it is JSON, and not named as JSON Lines",
+                    "Deliver one object on each line, in a file whose name ends in .jsonl or .ndjson.");
         }
         if (headed && MARKUP.matcher(start).lookingAt()) {
             throw input.error("it is XML or a web page, which Penstock does not read", "Deliver it as CSV or Parquet.");
@@ -153,7 +154,7 @@ public final class CsvFile implements DataFile {
         if (last != null
                 && last.width() > 1
                 && input.format().skipLastRows().isEmpty()
-                && last.filled().limit(1).anyMatch(TOTALS.asMatchPredicate())) {
+                && last.filled().limit(1).anyMatch(DataFile::isTotal)) {
             throw input.error(
                     "line " + last.number(),
                     "the last row looks like a row of totals",

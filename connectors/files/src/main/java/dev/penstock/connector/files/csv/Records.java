@@ -3,6 +3,7 @@ package dev.penstock.connector.files.csv;
 import dev.penstock.connector.files.read.DataFile;
 import dev.penstock.connector.files.read.Ending;
 import dev.penstock.connector.files.read.Input;
+import dev.penstock.connector.files.read.Text;
 import dev.penstock.text.Digest;
 import dev.penstock.text.Words;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import dev.penstock.warehouse.dialect.Rows;
 import java.util.List;
 import java.util.Optional;
 
-/** One CSV or Parquet file. */
+/** One file of rows, in any format. */
 public interface DataFile {
     int MOST_COLUMNS = 1000;
     int LONGEST_ROW = 4_000_000;
@@ -23,10 +23,20 @@ public interface DataFile {
         void close();
     }
 
+    /** Whether a last row that begins with this is no data. */
+    static boolean isTotal(String text) {
+        return text.matches("(?i)((grand )?totals?|sum|summe|gesamt|totaal|totale):?");
+    }
+
     /** "line" or "row": what {@link Cursor#position} counts. */
     String unit();
 
     List<String> header();
+
+    /** False where a column that is NULL in every row may be left out, so that its absence takes it from no table. */
+    default boolean namesAllColumns() {
+        return true;
+    }
 
     boolean hasRows();
 

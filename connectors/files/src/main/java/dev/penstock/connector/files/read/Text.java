@@ -1,11 +1,10 @@
-package dev.penstock.connector.files.csv;
+package dev.penstock.connector.files.read;
 
 import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
 import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
 import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
 import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
-import dev.penstock.connector.files.read.Input;
 import dev.penstock.error.PenstockException;
 import java.io.FilterReader;
 import java.io.IOException;
@@ -18,15 +17,15 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** A file's text: in the encoding of its byte-order mark, else in the stated one, else in UTF-8. */
-final class Text extends FilterReader {
+public final class Text extends FilterReader {
     /** Stands for bytes that are no character. Unicode sets it aside for such use. */
-    static final char UNDECODABLE = '\uffff';
+    public static final char UNDECODABLE = '\uffff';
 
     private final Input input;
     private final Charset charset;
     private char last;
 
-    static Text of(Input input) throws IOException {
+    public static Text of(Input input) throws IOException {
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(input.open())
                 .setByteOrderMarks(ByteOrderMark.UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
@@ -62,11 +61,11 @@ final class Text extends FilterReader {
     }
 
     /** Of what has been read, blanks aside. Ctrl-Z is how old programs end a file. */
-    boolean endsInLineEnd() {
+    public boolean endsInLineEnd() {
         return last == '\n' || last == '\r' || last == '\u001a';
     }
 
-    PenstockException undecodable(String where) {
+    public PenstockException undecodable(String where) {
         return input.error(
                 where,
                 "this is not " + charset + " text",

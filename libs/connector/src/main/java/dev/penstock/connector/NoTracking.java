@@ -1,15 +1,10 @@
-package dev.penstock.connector.files;
+package dev.penstock.connector;
 
-import dev.penstock.connector.Tracking;
 import dev.penstock.ledger.Progress;
 import java.util.List;
 
-/** A folder has nothing to turn on. */
-final class NoTracking implements Tracking {
-    @Override
-    public List<Finding> status() {
-        return List.of(new Finding("files", true, "they need no tracking"));
-    }
+/** For a source that has nothing to turn on. */
+public record NoTracking(List<Finding> status) implements Tracking {
 
     @Override
     public List<String> scriptToEnable() {
