@@ -11,7 +11,6 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The doctor's look at a source's cursors, and at the filters that were meant as one. */
 final class CursorExam {
@@ -33,8 +32,18 @@ final class CursorExam {
                 .toList();
         if (!withCursor.isEmpty()) {
             try (Database database = connect(spec)) {
-                database.use(session ->
-                        withCursor.forEach(table -> unindexed(session, table).ifPresent(findings::add)));
+                List<String> unindexed = database.with(session -> withCursor.stream()
+                        .filter(table -> !isIndexed(session, table))
+                        .map(table -> table.name() + "."
+                                + table.cursor().orElseThrow().sourceName())
+                        .toList());
+                if (!unindexed.isEmpty()) {
+                    findings.add(Finding.warning(
+                            "cursor",
+                            "no index begins with " + SourceExam.some(unindexed, ", ")
+                                    + ", so a load scans such a table twice more than its checksums need",
+                            "Have a DBA index the cursor of each large table."));
+                }
             }
         }
         return findings;
@@ -48,10 +57,10 @@ final class CursorExam {
                 : ServerExams.of(server.kind()).connect(role, server);
     }
 
-    private static Optional<Finding> unindexed(Session session, SourceTable table) {
+    private static boolean isIndexed(Session session, SourceTable table) {
         TableName name = table.relation().orElseThrow();
         String column = table.cursor().orElseThrow().sourceName();
-        boolean indexed = session.jdbc(open -> {
+        return session.jdbc(open -> {
             try (ResultSet parts = open.getMetaData().getIndexInfo(null, name.schema(), name.name(), false, true)) {
                 boolean found = false;
                 while (parts.next()) {
@@ -60,12 +69,5 @@ final class CursorExam {
                 return found;
             }
         });
-        return indexed
-                ? Optional.empty()
-                : Optional.of(Finding.warning(
-                        table.name(),
-                        "its cursor " + column + " has no index, so each load scans " + name
-                                + " twice more than its checksums need",
-                        "Have a DBA create an index that begins with " + column + "."));
     }
 }

@@ -204,7 +204,7 @@ public final class SourceExam {
                         Or use a warehouse with a case-insensitive collation: on Fabric, Latin1_General_100_CI_AS_KS_WS_SC_UTF8, chosen when it is created.""");
     }
 
-    private static String some(List<String> all, String separator) {
+    static String some(List<String> all, String separator) {
         return all.stream().limit(MOST_NAMED).collect(joining(separator))
                 + (all.size() > MOST_NAMED ? separator + "and " + (all.size() - MOST_NAMED) + " more" : "");
     }

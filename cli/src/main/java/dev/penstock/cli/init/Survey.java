@@ -179,7 +179,7 @@ public final class Survey {
                         table.name(),
                         compared && table.isTracked(),
                         likelyCursor(table).filter(any -> compared || !table.isTracked()),
-                        note(table),
+                        note(table, tables.stream().anyMatch(SourceTable::isTracked)),
                         masks(table)))
                 .toList();
     }
@@ -208,7 +208,8 @@ public final class Survey {
         return masks;
     }
 
-    private static String note(SourceTable table) {
+    /** @param tracks whether the source could track any table */
+    private static String note(SourceTable table, boolean tracks) {
         List<String> facts = new ArrayList<>();
         if (!table.key().isEmpty()) {
             facts.add("key " + Rule.list(table.key()));
@@ -219,7 +220,7 @@ public final class Survey {
                     .distinct()
                     .collect(joining(", ", "refers to ", "")));
         }
-        table.comparedBecause().ifPresent(reason -> facts.add("always compared: " + reason));
+        table.comparedBecause().filter(any -> tracks).ifPresent(reason -> facts.add("always compared: " + reason));
         return String.join("; ", facts);
     }
 

@@ -76,16 +76,14 @@ record MySqlChecksums(TableQuery query, String salt, boolean holdsRows) implemen
         return "cast(conv(left(sha2(" + bytesOf(query.table().fields()) + ", 256), 16), 16, -10) as signed)";
     }
 
-    /** QUOTE bounds a value, and tells NULL from any text. A long one is hashed first, since a result past max_allowed_packet is NULL. */
+    /** No value holds a comma or is a bare n. A long one is hashed first, since a result past max_allowed_packet is NULL. */
     private String bytesOf(List<SourceTable.Field> fields) {
         return fields.stream()
                 .map(field -> {
                     ColumnType type = field.readType();
-                    boolean unbounded = type.size() == null
-                            && (type.isText() || isBinary(field) || type.kind() == ColumnType.Kind.JSON);
-                    return "quote("
-                            + (unbounded ? "sha2(%s, 256)" : "cast(%s as binary)").formatted(query.selected(field))
-                            + ")";
+                    boolean free = type.isText() || isBinary(field) || type.kind() == ColumnType.Kind.JSON;
+                    String spelled = !free ? "cast(%s as char)" : type.size() == null ? "sha2(%s, 256)" : "hex(%s)";
+                    return "ifnull(" + spelled.formatted(query.selected(field)) + ", 'n')";
                 })
                 .collect(joining(", ", "concat_ws(',', '" + salt + "', ", ")"));
     }

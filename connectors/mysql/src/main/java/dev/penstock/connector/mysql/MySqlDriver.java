@@ -64,14 +64,14 @@ public final class MySqlDriver implements Driver {
             case 1412 -> Fault.CONFLICT;
             case 1317, 1969, 3024 -> Fault.TIME_LIMIT;
             case 1040, 1053, 1927 -> Fault.UNREACHABLE;
-            default -> messageOf(error).contains("RSA public key") ? Fault.LOGIN_REFUSED : SqlStates.classify(error);
+            default -> messageOf(error).contains("RSA public key") ? Fault.UNTRUSTED : SqlStates.classify(error);
         };
     }
 
     @Override
     public String fixFor(Fault fault) {
-        return fault == Fault.LOGIN_REFUSED
-                ? "Check `user` and `password`. MySQL 8 takes a password only over TLS: add ?sslMode=verify-full to `url`, or ?sslMode=trust for a test server."
+        return fault == Fault.UNTRUSTED
+                ? "MySQL takes a password only over TLS: add ?sslMode=verify-full to the URL, or ?sslMode=trust for a test server."
                 : Driver.super.fixFor(fault);
     }
 
