@@ -258,6 +258,11 @@
         <version>4.3.1</version>
       </dependency>
       <dependency>
+        <groupId>io.openlineage</groupId>
+        <artifactId>openlineage-java</artifactId>
+        <version>1.45.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.dhatim</groupId>
         <artifactId>fastexcel-reader</artifactId>
         <version>0.20.2</version>

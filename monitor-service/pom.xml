@@ -50,6 +50,10 @@
       <version>2.1.13</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

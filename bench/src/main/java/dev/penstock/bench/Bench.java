@@ -13,6 +13,7 @@ import dev.penstock.bench.work.Growth;
 import dev.penstock.bench.work.LargeChange;
 import dev.penstock.bench.work.Latency;
 import dev.penstock.bench.work.LongRun;
+import dev.penstock.bench.work.LookingAround;
 import dev.penstock.bench.work.ManyTables;
 import dev.penstock.bench.work.ParquetRate;
 import dev.penstock.bench.work.Readers;
@@ -49,7 +50,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORK",
             description =
-                    "first-load, growth, large-change, latency, readers, snapshots, many-tables, long-run, parquet. Default: all.")
+                    "first-load, growth, large-change, latency, cursor, mysql, looking-around, readers, snapshots, many-tables, long-run, parquet. Default: all.")
     List<String> names = new ArrayList<>();
 
     private final PrintStream out;
@@ -76,6 +77,7 @@ public final class Bench implements Callable<Integer> {
         works.put("latency", new Latency());
         works.put("cursor", new ByCursor());
         works.put("mysql", new FromMySql());
+        works.put("looking-around", new LookingAround());
         works.put("readers", new Readers());
         works.put("snapshots", new Snapshots());
         works.put("many-tables", new ManyTables());

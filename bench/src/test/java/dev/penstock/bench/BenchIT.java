@@ -33,7 +33,16 @@ class BenchIT {
     void andSoInTheLongerWorks() {
         assumeTrue(Boolean.getBoolean("penstock.bench.all"), "-Dpenstock.bench.all runs them");
 
-        assertThat(measure("growth", "latency", "cursor", "mysql", "readers", "snapshots", "many-tables", "long-run"))
+        assertThat(measure(
+                        "growth",
+                        "latency",
+                        "cursor",
+                        "mysql",
+                        "looking-around",
+                        "readers",
+                        "snapshots",
+                        "many-tables",
+                        "long-run"))
                 .contains(
                         "tenfold against usual",
                         "95th percentile",

@@ -6,6 +6,7 @@ import dev.penstock.cli.command.CheckCommand;
 import dev.penstock.cli.command.DeadLettersCommand;
 import dev.penstock.cli.command.DecisionCommands;
 import dev.penstock.cli.command.DemoCommand;
+import dev.penstock.cli.command.DiffCommand;
 import dev.penstock.cli.command.DoctorCommand;
 import dev.penstock.cli.command.EraseCommand;
 import dev.penstock.cli.command.ErasuresCommand;
@@ -14,12 +15,15 @@ import dev.penstock.cli.command.LakeViewsCommand;
 import dev.penstock.cli.command.MigrateCommand;
 import dev.penstock.cli.command.RemoveCommand;
 import dev.penstock.cli.command.RunCommand;
+import dev.penstock.cli.command.RunsCommand;
 import dev.penstock.cli.command.ServeCommand;
 import dev.penstock.cli.command.ShowCommand;
 import dev.penstock.cli.command.SqlCommand;
 import dev.penstock.cli.command.StatusCommand;
+import dev.penstock.cli.command.SuggestCommand;
 import dev.penstock.cli.command.TrackingCommand;
 import dev.penstock.cli.command.UpCommand;
+import dev.penstock.cli.command.ValidateCommand;
 import dev.penstock.cli.terminal.Action;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
@@ -39,8 +43,12 @@ import picocli.CommandLine.Option;
             TrackingCommand.class,
             RunCommand.class,
             StatusCommand.class,
+            RunsCommand.class,
             ShowCommand.class,
+            DiffCommand.class,
             CheckCommand.class,
+            SuggestCommand.class,
+            ValidateCommand.class,
             SqlCommand.class,
             DecisionCommands.Release.class,
             DecisionCommands.Accept.class,

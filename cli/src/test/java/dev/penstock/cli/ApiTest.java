@@ -3,18 +3,29 @@ package dev.penstock.cli;
 import static dev.penstock.cli.Served.OPERATOR;
 import static dev.penstock.cli.Served.TIMEOUT;
 import static dev.penstock.cli.Served.VIEWER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.penstock.embedded.Ports;
 import dev.penstock.monitor.http.Links;
 import dev.penstock.monitor.http.Urls;
 import dev.penstock.monitor.route.Route;
 import dev.penstock.testkit.TestDatabase;
+import dev.penstock.testkit.TestServers;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,7 +101,22 @@ class ApiTest {
                         .replace("{run}", "2")
                         .replace("requests/{id}", "requests/" + Urls.encode(NIGHTLY))
                         .replace("{id}", decision);
-                JsonNode body = served.get(OPERATOR, filled + "?" + Urls.query("check", RANGE))
+                JsonNode body = served.get(
+                                OPERATOR,
+                                filled + "?"
+                                        + Urls.query(
+                                                "check",
+                                                RANGE,
+                                                "from",
+                                                "march",
+                                                "to",
+                                                2,
+                                                "table",
+                                                "orders",
+                                                "key1",
+                                                2,
+                                                "time",
+                                                Instant.now()))
                         .expect(200)
                         .json();
                 document.assertDescribes("get", path.substring("/api/v1".length()), 200, body);
@@ -101,6 +127,63 @@ class ApiTest {
                 "/pipelines/{pipeline}",
                 404,
                 served.get(VIEWER, SALES + "s").expect(404).json());
+    }
+
+    @Test
+    @Order(1)
+    void aDiffAndAStoryShowValuesOnlyToAnOperator() {
+        for (String path : List.of(SALES + "/diff?from=1&to=2", "/pipelines/sales/diff?from=1&to=2")) {
+            await().atMost(TIMEOUT)
+                    .untilAsserted(
+                            () -> assertThat(served.get(OPERATOR, path).body()).contains("Mr Secret"));
+            assertThat(served.get(VIEWER, path).expect(200).body().replace(",", ""))
+                    .contains("orders")
+                    .doesNotContain("98765432", "Mr Secret");
+        }
+        served.get(VIEWER, SALES + "/runs/2/row?table=orders&key1=2").expect(403);
+        served.get(OPERATOR, SALES + "/runs/2/row?table=orders&key1=" + Urls.encode("2' or '1'='1"))
+                .expect(400);
+        assertThat(served.post(SALES + "/requests", JSON, "{\"id\": 5}")
+                        .expect(400)
+                        .body())
+                .contains("id: it is not text");
+    }
+
+    /** Each as the manual has it, with what its orchestrator fills in. */
+    @Test
+    @Order(1)
+    void theManualsCallsFromDataFactoryAndAirflowWork() throws IOException {
+        String manual = Files.readString(TestServers.checkout().resolve("docs/api.md"));
+        UnaryOperator<String> found = pattern -> Pattern.compile(pattern, Pattern.DOTALL)
+                .matcher(manual)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        JsonNode activity = new ObjectMapper()
+                .readTree(found.apply("From Data Factory.*?```json(.*?)```"))
+                .at("/0/typeProperties");
+        String site = "https://penstock.example.com";
+
+        JsonNode factory = served.post(
+                        activity.get("url").asText().replace(site, ""),
+                        activity.at("/headers/Content-Type").asText(),
+                        activity.at("/body/value").asText().replace("@{pipeline().RunId}", "idle"))
+                .expect(200)
+                .json();
+        JsonNode airflow = served.post(
+                        found.apply("requests.post\\(\\s*\"(.*?)\"").replace(site, ""),
+                        JSON,
+                        found.apply("json=(\\{.*?}),").replace("run_id", '"' + NIGHTLY + '"'))
+                .expect(200)
+                .json();
+
+        assertThat(factory.get(found.apply("equals\\(activity\\('Penstock'\\).output.(\\w+)"))
+                        .asText())
+                .isEqualTo("published");
+        assertThat(airflow.get("outcome").asText() + ": "
+                        + airflow.get("console").asText())
+                .isEqualTo("held: " + served.url + "/pipelines/sales/runs/2");
     }
 
     @Test
@@ -152,27 +235,13 @@ class ApiTest {
 
     @Test
     @Order(1)
-    void watchingNeedsNoWarehouse() throws SQLException {
-        List<String> pages =
-                List.of("/", "/pipelines/sales", "/pipelines/sales/runs/2", Links.check("sales", 2, RANGE));
-        // A late event may call for one more read, hence the retries.
-        await().atMost(TIMEOUT).untilAsserted(() -> {
-            List<String> tags = pages.stream()
-                    .map(page -> served.get(OPERATOR, page)
-                            .headers()
-                            .firstValue("ETag")
-                            .orElseThrow())
-                    .toList();
-            try (Connection blocker = project.warehouse.connect()) {
-                TestDatabase.execute(blocker, "begin; lock table dq.run, sales_raw.orders");
-                for (int i = 0; i < pages.size(); i++) {
-                    served.get(OPERATOR, pages.get(i), "If-None-Match", tags.get(i))
-                            .expect(304);
-                }
-                assertThat(project.warehouse.rows("select 1 from pg_locks where not granted"))
-                        .isEmpty();
-            }
-        });
+    void aPageSaysSoWhileTheLedgerDoesNotAnswer() throws SQLException {
+        try (Connection blocker = project.warehouse.connect()) {
+            TestDatabase.execute(blocker, "begin; lock table dq.run");
+
+            assertThat(served.get(VIEWER, "/").expect(200).body()).contains("The ledger has not answered yet");
+        }
+        assertThat(served.get(VIEWER, "/").body()).doesNotContain("has not answered");
     }
 
     @ParameterizedTest
@@ -204,15 +273,20 @@ class ApiTest {
 
     @Test
     @Order(1)
-    void aBodyOverTheLimitIsRefused() {
+    void aBodyOverTheLimitIsRefused() throws IOException {
         String atTheLimit = "{" + " ".repeat(16 * 1024 - 2) + "}";
 
         served.post(SALES + "/requests", JSON, atTheLimit).expect(400);
         served.post(SALES + "/requests", JSON, atTheLimit + " ").expect(413);
-        assertThat(served.post("/sign-in", "text/plain", "x".repeat(5_000_000))
-                        .expect(413)
-                        .body())
-                .contains("over 16 KB");
+        // Java's own client can hang on an answer that comes before it has sent all.
+        try (Socket socket = new Socket(Ports.LOOPBACK, URI.create(served.url).getPort())) {
+            socket.getOutputStream()
+                    .write(("POST /sign-in HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5000000\r\n\r\n"
+                                    + "x".repeat(5_000_000))
+                            .getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .isEqualTo("HTTP/1.1 413");
+        }
     }
 
     @Test

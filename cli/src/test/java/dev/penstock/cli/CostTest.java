@@ -4,18 +4,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.contracts.Payload;
+import dev.penstock.ledger.Ledger;
+import dev.penstock.monitor.Site;
+import dev.penstock.monitor.access.AccessSettings;
+import dev.penstock.monitor.board.Board;
+import dev.penstock.monitor.http.Request;
+import dev.penstock.monitor.route.Router;
+import dev.penstock.pipeline.file.PipelineFile;
 import dev.penstock.service.telemetry.Gauge;
 import dev.penstock.testkit.TestClock;
 import dev.penstock.testkit.TestPipelines;
 import dev.penstock.testkit.fabric.TimeTravelStandIn;
+import dev.penstock.text.Words;
+import dev.penstock.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -200,5 +212,31 @@ class CostTest extends ProjectTest {
         changeOneRow();
         assertAtMost(50, "penstock run, one changed row", command("run"));
         assertThat(shown()).isEqualTo("11");
+    }
+
+    @Test
+    void aConsolePageThatIsLeftOpenAsksNothingAndSaysHowOldItIs() {
+        define("");
+        command("run");
+        Board board = new Board();
+        Warehouse warehouse = fabric.warehouse();
+        board.add(PipelineFile.read(project.file, Map.of(), Set.of()), new Ledger(warehouse, "sales", clock));
+        Router site = Site.of(board, AccessSettings.from(Map.of(AccessSettings.OWN_TOKEN, Served.OPERATOR)), clock);
+        Function<String, String> overview = header -> site.answer(new Request(
+                        "GET",
+                        "/",
+                        "",
+                        Map.of("host", "localhost", "authorization", "Bearer " + Served.OPERATOR, header, "true"),
+                        ByteBuffer.allocate(0),
+                        true))
+                .body();
+        assertThat(overview.apply("accept")).contains("sales is published", "As of " + Words.time(clock.instant()));
+        fabric.rest().conflicts().takeStatements();
+
+        clock.advance(Duration.ofHours(8));
+
+        assertThat(overview.apply("penstock-follow")).doesNotContain("As of " + Words.time(clock.instant()));
+        assertThat(fabric.rest().conflicts().takeStatements()).isEmpty();
+        assertThat(overview.apply("accept")).contains("As of " + Words.time(clock.instant()));
     }
 }

@@ -27,7 +27,6 @@ import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.pipeline.TransformSpec;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -58,7 +57,7 @@ public record OtherTools(
             Optional<DbtProject> dbt = pipeline.transform()
                     .map(any -> TransformState.of(draft.records()).project());
             return new WarehouseLoad(dbt.map(project -> project.addTo(pipeline)).orElse(pipeline), draft, progress)
-                    .run(plan, reload, allowed, dbt.map(DbtProject::comments).orElse(Map.of()))
+                    .run(plan, reload, allowed, dbt.orElse(DbtProject.NONE)::describe)
                     .map(whole -> new Outcome(whole, Optional.empty()));
         } catch (PenstockException e) {
             if (!draft.isMadeIncompleteBy(e)) {

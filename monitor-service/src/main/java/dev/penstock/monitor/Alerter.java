@@ -18,6 +18,7 @@ import dev.penstock.monitor.alert.Notice;
 import dev.penstock.monitor.alert.NoticeWriter;
 import dev.penstock.monitor.channel.Channel;
 import dev.penstock.monitor.channel.Delivery;
+import dev.penstock.monitor.lineage.LineageReceiver;
 import dev.penstock.pipeline.AlertSpec;
 import dev.penstock.pipeline.Pipeline;
 import java.net.URI;
@@ -47,6 +48,7 @@ public final class Alerter {
     private final Ledger ledger;
     private final Progress progress;
     private final NoticeWriter writer;
+    private final Optional<LineageReceiver> lineage;
     private final Map<String, Route> routes = new LinkedHashMap<>();
 
     public Alerter(Pipeline pipeline, Ledger ledger, Progress progress) {
@@ -59,6 +61,7 @@ public final class Alerter {
         this.ledger = ledger;
         this.progress = progress;
         this.writer = new NoticeWriter(pipeline, ledger, console);
+        this.lineage = pipeline.lineage().map(spec -> new LineageReceiver(pipeline, spec, ledger));
         for (AlertSpec spec : pipeline.alerts()) {
             Channel channel = Channel.of(spec.target(), ledger.clock());
             // One address may be listed twice, for other events each time.
@@ -123,9 +126,14 @@ public final class Alerter {
     /** While no incident is open. */
     private boolean concernsNobody(Event event) {
         return event.data().tellsOfProgress()
+                && !isLineage(event)
                 && !(event.data() instanceof Payload.Published
                         && routes.values().stream()
                                 .anyMatch(route -> route.spec().events().contains(AlertSpec.Kind.PUBLISHED)));
+    }
+
+    private boolean isLineage(Event event) {
+        return lineage.isPresent() && LineageReceiver.runEndedBy(event).isPresent();
     }
 
     /** Queues the alert if the pipeline has become late or has recovered. Calling it again queues nothing twice. */
@@ -160,15 +168,9 @@ public final class Alerter {
 
     /** The newest run that has come to its end, held or published, unnoticed. */
     private static Optional<Long> runToNotice(List<Event> events) {
-        Long run = null;
-        for (Event event : events) {
-            if (event.data() instanceof Payload.AuditFailed held) {
-                run = held.run();
-            } else if (event.data() instanceof Payload.Published published) {
-                run = published.run();
-            }
-        }
-        return Optional.ofNullable(run);
+        return events.stream()
+                .flatMap(event -> LineageReceiver.runEndedBy(event).stream())
+                .reduce((earlier, later) -> later);
     }
 
     private Optional<Instant> next(Records records) {
@@ -191,6 +193,10 @@ public final class Alerter {
         List<Event> events = records.outbox().unnoticed();
         AlertPolicy policy = policy(records);
         events.forEach(event -> queue(records, policy.notice(event)));
+        events.stream()
+                .filter(this::isLineage)
+                .forEach(event ->
+                        new AlertQueue(records).add(LineageReceiver.ID, new Alert(AlertSpec.Kind.PUBLISHED, event)));
         policy.remind().forEach(reminder -> queue(records, List.of(reminder)));
         records.outbox().markNoticed(events, heard);
     }
@@ -209,14 +215,13 @@ public final class Alerter {
      */
     private boolean drain(Lease lease, List<Queued> queue) {
         for (Queued queued : queue) {
-            Route route = routes.get(queued.channel());
+            Optional<Function<Alert, Delivery>> courier = courierTo(queued.channel());
             Instant now = ledger.clock().instant();
-            if (route != null && queued.createdAt().plus(GIVE_UP_AFTER).isAfter(now)) {
+            if (courier.isPresent() && queued.createdAt().plus(GIVE_UP_AFTER).isAfter(now)) {
                 if (queued.dueAt().isAfter(now)) {
                     return false;
                 }
-                if (deliver(route, writer.write(queued.alert(), route.spec().includeRows()))
-                        instanceof Delivery.TryAgain again) {
+                if (courier.get().apply(queued.alert()) instanceof Delivery.TryAgain again) {
                     long backOff = Math.min(1L << Math.min(queued.attempts(), 20), LONGEST_WAIT_SECONDS);
                     Instant later = ledger.clock()
                             .instant()
@@ -230,21 +235,35 @@ public final class Alerter {
         return true;
     }
 
+    /** Empty if the file no longer has it. */
+    private Optional<Function<Alert, Delivery>> courierTo(String channel) {
+        if (channel.equals(LineageReceiver.ID)) {
+            return lineage.map(receiver ->
+                    alert -> reported("lineage", receiver.name(), "lineage", receiver.deliver(alert.event())));
+        }
+        return Optional.ofNullable(routes.get(channel))
+                .map(route ->
+                        alert -> deliver(route, writer.write(alert, route.spec().includeRows())));
+    }
+
     /** The channels' threads share the lease's one connection. */
     private synchronized void record(Lease lease, Consumer<AlertQueue> change) {
         lease.write(records -> change.accept(new AlertQueue(records)));
     }
 
     private Delivery deliver(Route route, Notice notice) {
-        Delivery delivery = route.channel().deliver(notice);
-        String name = route.channel().name();
+        return reported(
+                "alert", route.channel().name(), "alerts", route.channel().deliver(notice));
+    }
+
+    private Delivery reported(String what, String name, String key, Delivery delivery) {
         if (delivery instanceof Delivery.TryAgain again) {
-            progress.report("alert not delivered to " + name + ": " + again.reason());
+            progress.report(what + " not delivered to " + name + ": " + again.reason());
         } else if (delivery instanceof Delivery.Refused refused) {
-            progress.report("alert refused for good by " + name + ": " + refused.reason()
-                    + "; check its settings under `alerts`");
+            progress.report(what + " refused for good by " + name + ": " + refused.reason()
+                    + "; check its settings under `" + key + "`");
         } else {
-            progress.report("alert sent to " + name);
+            progress.report(what + " sent to " + name);
         }
         return delivery;
     }

@@ -55,6 +55,11 @@ public final class Penstock {
         start(List.of("erase"), words).awaitSuccess();
     }
 
+    /** Compares the two newest runs. */
+    public void diff() {
+        start("diff").awaitSuccess();
+    }
+
     /** What loads on request. */
     public interface Loads extends AutoCloseable {
         void askForLoad();
@@ -99,6 +104,19 @@ public final class Penstock {
             this.up = up;
             this.requests =
                     URI.create(up.awaitLine("ready ").split(" ", -1)[1]).resolve("/api/v1/pipelines/bench/requests");
+        }
+
+        /** Opens a page of the console, or fails. */
+        public void open(String path) {
+            HttpResponse<String> page = http.sendAsync(
+                            HttpRequest.newBuilder(requests.resolve(path))
+                                    .header("Authorization", "Bearer " + TOKEN)
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .join();
+            if (page.statusCode() != 200) {
+                throw new IllegalStateException(path + ": " + page.body());
+            }
         }
 
         /** As an orchestrator would. It does not wait. */

@@ -1,17 +1,24 @@
 package dev.penstock.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.cli.report.ReaderQuery;
 import dev.penstock.cli.terminal.Action;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Ledger;
+import dev.penstock.ledger.explore.RunDiff;
+import dev.penstock.ledger.explore.SeenAt;
+import dev.penstock.ledger.report.RunReport;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.sql.SqlText;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import dev.penstock.warehouse.jdbc.Fault;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,6 +32,17 @@ public final class SqlCommand implements Action {
     @Parameters(index = "1", paramLabel = "QUERY", description = "One query. Tables need no schema.")
     String query = "";
 
+    @Option(names = "--run", paramLabel = "RUN", description = "On that run or pin instead, even a held one.")
+    @Nullable
+    String run;
+
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            description = "On what readers saw then, such as 2025-03-30T07:00 (UTC).")
+    @Nullable
+    String asOf;
+
     @Override
     public Exit run(Invocation invocation) {
         Pipeline read = invocation.read(pipeline.file);
@@ -35,6 +53,10 @@ public final class SqlCommand implements Action {
             throw new PenstockException("QUERY", String.valueOf(e.getMessage()), "Give one query, in quotes.");
         }
         Ledger ledger = invocation.ledgerOf(read);
+        if (run != null || asOf != null) {
+            onAnotherRun(read, ledger, statement, invocation);
+            return Exit.DONE;
+        }
         try {
             ReaderQuery.print(read, ledger.warehouse(), statement, invocation.out(), "");
         } catch (DatabaseException e) {
@@ -52,5 +74,19 @@ public final class SqlCommand implements Action {
             throw e;
         }
         return Exit.DONE;
+    }
+
+    private void onAnotherRun(Pipeline read, Ledger ledger, String statement, Invocation invocation) {
+        if (run != null && asOf != null) {
+            throw new PenstockException("--as-of", "it names a run, and so does --run", "Give one of them.");
+        }
+        RunReport.newest(read, ledger);
+        long id = ledger.read(records -> run != null
+                ? RunDiff.runNamed(run, records)
+                : SeenAt.of("--as-of", requireNonNull(asOf), records).publish().run());
+        if (asOf != null) {
+            invocation.progress().report("readers saw run " + id + " then");
+        }
+        ReaderQuery.printOnRun(read, ledger, id, statement, invocation.out());
     }
 }

@@ -6,6 +6,7 @@ import dev.penstock.cli.terminal.TextTable;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.report.Evidence;
 import java.io.PrintWriter;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,9 +30,20 @@ public record EvidenceText(Evidence evidence) {
     }
 
     public void print(PrintWriter out) {
+        printFailures(out);
+        printAll(out);
+    }
+
+    void printAll(PrintWriter out) {
         out.println();
         list(evidence.results().stream()).print(out, "");
-        for (CheckResult result : evidence.results()) {
+    }
+
+    /** Those that hold the run come first. */
+    void printFailures(PrintWriter out) {
+        for (CheckResult result : evidence.results().stream()
+                .sorted(Comparator.comparing(any -> !any.status().holds()))
+                .toList()) {
             String detail = requireNonNullElse(result.detail(), "");
             if (detail.contains("\n")) {
                 out.println();
@@ -46,6 +58,9 @@ public record EvidenceText(Evidence evidence) {
                 (result.rowsSql() + ";")
                         .lines()
                         .forEach(line -> out.println(TextTable.printable(line.replace('\t', ' '))));
+            } else if (result.status().isTrouble() && !detail.contains("\n")) {
+                out.println();
+                printFailure(result, out, "");
             }
         }
     }

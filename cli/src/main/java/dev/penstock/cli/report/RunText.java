@@ -3,6 +3,7 @@ package dev.penstock.cli.report;
 import dev.penstock.cli.terminal.TextTable;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Run;
+import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.pipeline.Pipeline;
@@ -10,6 +11,7 @@ import dev.penstock.store.RowChanges;
 import dev.penstock.text.Words;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A {@link RunReport} for people. */
 public record RunText(PrintWriter out) {
@@ -26,7 +28,18 @@ public record RunText(PrintWriter out) {
         if (report.manifest().quarantinedRows() > 0) {
             out.println("  " + inQuarantine(report.manifest().quarantinedRows(), report.pipeline()));
         }
-        report.decisions().forEach(decision -> out.println("  " + describe(decision)));
+        report.requests().stream()
+                .filter(request -> !request.reason().isEmpty())
+                .forEach(request ->
+                        out.println(TextTable.printable("  asked for by " + request.by() + ": " + request.reason())));
+        Stream.concat(report.acceptances().stream(), report.decisions().stream())
+                .distinct()
+                .forEach(decision -> out.println("  " + describe(decision)));
+        EvidenceText evidence = new EvidenceText(report.evidence());
+        evidence.printFailures(out);
+        if (run.state() == RunState.HELD) {
+            printNextSteps(report);
+        }
         out.println();
         report.comparedWith().ifPresent(id -> out.println("against run " + id + ":"));
         printTables(report, "");
@@ -40,8 +53,30 @@ public record RunText(PrintWriter out) {
                 .forEach(table ->
                         out.println(TextTable.printable(table.name() + " was read whole: " + table.comparedBecause())));
         if (!report.evidence().results().isEmpty()) {
-            new EvidenceText(report.evidence()).print(out);
+            evidence.printAll(out);
         }
+    }
+
+    private void printNextSteps(RunReport report) {
+        String run =
+                Words.shellWord(report.pipeline().file()) + " " + report.run().id();
+        TextTable steps = new TextTable()
+                .row(
+                        "fix the cause, then",
+                        "penstock run " + Words.shellWord(report.pipeline().file()));
+        report.comparedWith().ifPresent(any -> steps.row("see what changed", "penstock diff " + run));
+        report.evidence().results().stream()
+                .filter(result -> result.status().holds() && result.trace().hashesSql() != null)
+                .findFirst()
+                .ifPresent(result -> steps.row(
+                        "let these rows pass",
+                        "penstock accept " + run + " --check " + Words.shellWord(result.name()) + " --reason ..."));
+        if (report.manifest().failure() == null || report.manifest().stoppedBeforeTransform()) {
+            steps.row("publish it as it is", "penstock release " + run + " --reason ...");
+        }
+        out.println();
+        out.println("what next:");
+        steps.print(out, "  ");
     }
 
     public void printTables(RunReport report, String indent) {

@@ -126,6 +126,13 @@ public record SourceTable(
                         "its `where` reads the clock, and a row that no longer meets it is removed from the table");
     }
 
+    /** What its source calls it. */
+    public String origin() {
+        return spec.origin() instanceof TableSpec.FileSet files
+                ? files.pattern().toString()
+                : relation.map(TableName::toString).orElse(name);
+    }
+
     public boolean accumulates() {
         return spec.origin() instanceof TableSpec.FileSet files && files.mode() != TableSpec.Mode.SNAPSHOT;
     }

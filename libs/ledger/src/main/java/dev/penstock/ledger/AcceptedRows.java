@@ -41,6 +41,11 @@ public record AcceptedRows(Expressions dialect, String pipeline) {
                 .formatted(text.apply(pipeline), decisions.stream().map(text).collect(joining(", ")), staying);
     }
 
+    /** From a stored query for a check's failing rows without the accepted ones, the query for just those. */
+    public static String onlyAccepted(String rowsSql) {
+        return rowsSql.replaceFirst("(?s)(.*)not (exists \\(\\s*select 1 from dq.accepted_row a)", "$1$2");
+    }
+
     /** A condition that none of these acceptances excuses that copy of the row with that hash. */
     public String excuseNot(List<String> decisions, String hash, String copy) {
         UnaryOperator<String> text = value -> LedgerSchema.literal(dialect, value);

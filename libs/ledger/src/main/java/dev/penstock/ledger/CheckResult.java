@@ -92,6 +92,19 @@ public record CheckResult(
         return List.copyOf(byName.values());
     }
 
+    /** The same check, as if the rows that were accepted were the ones that fail it. */
+    public CheckResult accepted() {
+        return new CheckResult(
+                name + ", accepted",
+                table,
+                status,
+                trace.acceptedRows(),
+                examinedRows,
+                null,
+                rowsSql == null ? null : AcceptedRows.onlyAccepted(rowsSql),
+                Trace.NONE);
+    }
+
     public CheckResult with(Status other, @Nullable String why) {
         return new CheckResult(name, table, other, failedRows, examinedRows, why, rowsSql, trace);
     }

@@ -43,8 +43,8 @@ public record Decisions(Records records) {
         records.execute(
                 """
                 insert into dq.decision (decision_id, kind, run_id, subject, valid_until, reason, warehouse_login, os_user,
-                    decided_at, state, outcome, pipeline)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                    decided_at, seen_run, state, outcome, pipeline)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 decision.id(),
                 decision.kind(),
                 run,
@@ -54,6 +54,7 @@ public record Decisions(Records records) {
                 decision.by().login(),
                 decision.by().osUser(),
                 decision.at(),
+                decision.seen(),
                 state,
                 outcome);
     }
@@ -169,7 +170,8 @@ public record Decisions(Records records) {
                 row.instantOrNull("valid_until"),
                 row.text("reason"),
                 new Decision.Person(row.text("warehouse_login"), row.text("os_user")),
-                row.instant("decided_at"));
+                row.instant("decided_at"),
+                row.numberOrNull("seen_run"));
         return new Entry(decision, row.word("state", State.class), row.textOrNull("outcome"));
     }
 }

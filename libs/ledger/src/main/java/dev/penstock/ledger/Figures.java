@@ -2,6 +2,7 @@ package dev.penstock.ledger;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.check.Band;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RowChanges;
 import dev.penstock.warehouse.jdbc.Row;
@@ -32,13 +33,21 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
      * @param checks by their names, in the manifest's order
      */
     public record OfRun(
-            Optional<RunLine.Audit> audit, RowChanges changes, Map<String, Long> rows, Map<String, Mark> checks) {}
+            Optional<RunLine.Audit> audit, RowChanges changes, Map<String, Long> rows, Map<String, Mark> checks) {
+        public List<String> heldBy() {
+            return checks.entrySet().stream()
+                    .filter(check -> check.getValue().status().holds())
+                    .map(Map.Entry::getKey)
+                    .toList();
+        }
+    }
 
     /** @param measured may be a value of a row, as a maximum is */
     public record Mark(
             CheckResult.Status status,
             @Nullable Long failedRows,
-            @Nullable BigDecimal measured) {}
+            @Nullable BigDecimal measured,
+            Optional<Band> usual) {}
 
     /** Reads only from the oldest run that is new, or has another verdict. */
     public Figures broughtUpTo(List<RunLine> runs, Ledger ledger) {
@@ -61,14 +70,15 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
     private static Map<Long, OfRun> read(Records records, NavigableMap<Long, RunLine> wanted) {
         Map<Long, Map<String, Mark>> marks = new HashMap<>();
         records.list(
-                        "select run_id, check_name, status, failed_rows, measured from dq.check_result where run_id >= ? and pipeline = ? order by run_id, ordinal",
+                        "select run_id, check_name, status, failed_rows, measured, detail from dq.check_result where run_id between ? and ? and pipeline = ? order by run_id, ordinal",
                         row -> Map.entry(row.number(1), Map.entry(row.text(2).intern(), mark(row))),
-                        wanted.firstKey())
+                        wanted.firstKey(),
+                        wanted.lastKey())
                 .forEach(result -> marks.computeIfAbsent(result.getKey(), run -> new LinkedHashMap<>())
                         .put(result.getValue().getKey(), result.getValue().getValue()));
         return records
                 .list(
-                        "select run_id, manifest from dq.run where run_id >= ? and state <> 'expired' and pipeline = ?",
+                        "select run_id, manifest from dq.run where run_id between ? and ? and state <> 'expired' and pipeline = ?",
                         row -> {
                             long id = row.number(1);
                             RunLine line = wanted.get(id);
@@ -81,7 +91,8 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
                                                     Manifest.fromJson(row.text(2)),
                                                     marks.getOrDefault(id, Map.of()))));
                         },
-                        wanted.firstKey())
+                        wanted.firstKey(),
+                        wanted.lastKey())
                 .stream()
                 .flatMap(Optional::stream)
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -98,7 +109,8 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
         return new Mark(
                 row.word(3, CheckResult.Status.class),
                 row.numberOrNull(4),
-                measured == null ? null : new BigDecimal(measured));
+                measured == null ? null : new BigDecimal(measured),
+                Optional.ofNullable(measured == null ? null : row.textOrNull(6)).flatMap(Band::in));
     }
 
     public Optional<OfRun> of(long run) {

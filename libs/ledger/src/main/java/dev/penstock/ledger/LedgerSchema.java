@@ -86,7 +86,8 @@ final class LedgerSchema {
                     text("os_user"),
                     time("decided_at"),
                     text("outcome"),
-                    number("ordinal")),
+                    number("ordinal"),
+                    number("seen_run")),
             table(
                     "accepted_row",
                     new Column("row_hash", ColumnType.of(Kind.BINARY, 32)),

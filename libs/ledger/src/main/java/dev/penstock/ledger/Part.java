@@ -31,7 +31,7 @@ enum Part {
             ALERT),
     DECISIONS(
             "decision",
-            "decision_id kind run_id subject valid_until reason warehouse_login os_user decided_at state outcome ordinal",
+            "decision_id kind run_id subject valid_until reason warehouse_login os_user decided_at state outcome ordinal seen_run",
             "pipeline = ?",
             LOAD,
             AUDIT,

@@ -1,5 +1,8 @@
 package dev.penstock.ledger;
 
+import dev.penstock.error.PenstockException;
+import dev.penstock.pipeline.PublishSpec;
+import dev.penstock.warehouse.dialect.Dialect;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -56,5 +59,22 @@ public record Pins(Records records) {
                 value -> LedgerSchema.literal(records.ledger().dialect(), value);
         return "from dq.pin where pipeline = %s and pin_name = %s"
                 .formatted(word.apply(records.pipeline()), word.apply(pin.name()));
+    }
+
+    /** @throws PenstockException if a pin cannot have that name */
+    public static String schemaFor(String name, PublishSpec spec, Dialect dialect) {
+        String schema = spec.schema() + "_" + name;
+        if (!name.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
+                || name.matches("(?i)(.*_)?(raw|next|quarantine|stage[12])")) {
+            throw new PenstockException(
+                    "pin " + name,
+                    "that cannot be a pin's name",
+                    "Use up to 40 letters, digits, underscores and hyphens, such as 2025_03; `raw`, `next`, `quarantine`, `stage1` and `stage2` are Penstock's own.");
+        }
+        dialect.objectionTo(schema).ifPresent(objection -> {
+            throw new PenstockException(
+                    "pin " + name, "its schema cannot be named " + schema + ": " + objection, "Choose a shorter name.");
+        });
+        return schema;
     }
 }

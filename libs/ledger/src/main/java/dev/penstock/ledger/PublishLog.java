@@ -2,6 +2,8 @@ package dev.penstock.ledger;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.warehouse.jdbc.Row;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -40,9 +42,16 @@ public record PublishLog(Records records) {
     /** The last time that the run was published. */
     public Optional<Entry> of(long run) {
         return records.first(
-                SELECT + " where run_id = ? and pipeline = ? order by ordinal desc",
-                row -> new Entry(row.number(1), row.instantOrNull(2), row.instant(3), row.text(4), row.numberOrNull(5)),
-                run);
+                SELECT + " where run_id = ? and pipeline = ? order by ordinal desc", PublishLog::entry, run);
+    }
+
+    /** In the order in which they happened. */
+    public List<Entry> all() {
+        return records.list(SELECT + " where pipeline = ? order by ordinal", PublishLog::entry);
+    }
+
+    private static Entry entry(Row row) throws SQLException {
+        return new Entry(row.number(1), row.instantOrNull(2), row.instant(3), row.text(4), row.numberOrNull(5));
     }
 
     /** Every run that readers were shown, in that order. */

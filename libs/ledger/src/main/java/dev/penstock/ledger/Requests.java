@@ -97,6 +97,17 @@ public record Requests(Records records) {
                 since);
     }
 
+    /** Those that a run was loaded for. The one that gave it its label is known before the load has ended. */
+    public List<Entry> behind(Run run) {
+        return records.list(
+                SELECT
+                        + " where ((run_id = ? and requested_at <= ?) or request_key = ?) and pipeline = ? order by requested_at",
+                Requests::entry,
+                run.id(),
+                run.startedAt(),
+                key(Objects.requireNonNullElse(run.label(), "")));
+    }
+
     /** @param served those that were pending before the load began */
     public void settle(List<Entry> served, @Nullable Long run, @Nullable String failure) {
         for (Entry request : served) {

@@ -7,13 +7,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A run on the timeline.
  *
  * @param publish the first time that readers saw it
+ * @param rolledBack whether readers were taken back to an earlier run, and have not seen this one since
  */
-public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish) {
+public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish, boolean rolledBack) {
     /** A publish's verdict, where a person let the run through. */
     public static final String RELEASED = "released";
 
@@ -32,10 +34,14 @@ public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish)
                 select l.run_id, l.verdict, l.published_at
                 from dq.run r join dq.publish_log l on l.pipeline = r.pipeline and l.run_id = r.run_id
                 where r.pipeline = ? order by l.ordinal""", row -> Map.entry(row.number(1), new Publish(row.text(2), row.instant(3)))));
+        Set<Long> good = records.publishLog().goodRuns();
         return records.runs().all().stream()
                 .filter(run -> run.state() != RunState.EXPIRED)
                 .map(run -> new RunLine(
-                        run, Optional.ofNullable(audits.get(run.id())), Optional.ofNullable(publishes.get(run.id()))))
+                        run,
+                        Optional.ofNullable(audits.get(run.id())),
+                        Optional.ofNullable(publishes.get(run.id())),
+                        publishes.containsKey(run.id()) && !good.contains(run.id())))
                 .toList();
     }
 
@@ -45,6 +51,11 @@ public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish)
 
     public long id() {
         return run.id();
+    }
+
+    /** Its state, and what a person has done to it. */
+    public String word() {
+        return rolledBack ? "rolled back" : run.state().word() + (wasReleased() ? ", released" : "");
     }
 
     public boolean wasReleased() {

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param maskKey likewise
  * @param home the folder that {@code PENSTOCK_HOME} names
  * @param alerts empty unless the file was read with {@link Part#ALERTS}
+ * @param lineage likewise
  */
 public record Pipeline(
         String name,
@@ -36,6 +37,7 @@ public record Pipeline(
         Optional<Schedule> schedule,
         Deadlines deadlines,
         List<AlertSpec> alerts,
+        Optional<LineageSpec> lineage,
         Duration remindAfter,
         Optional<KeyedHash> maskKey,
         Path home) {
@@ -62,6 +64,7 @@ public record Pipeline(
                 schedule,
                 deadlines,
                 alerts,
+                lineage,
                 remindAfter,
                 maskKey,
                 home);

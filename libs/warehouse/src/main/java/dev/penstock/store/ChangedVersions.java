@@ -96,6 +96,20 @@ public record ChangedVersions(VersionedTable table, boolean sweeping) implements
         });
     }
 
+    /**
+     * A query for the versions that went and came: a value that is equal for those of one row, then -1 or 1, then the
+     * columns. Those of one row follow each other.
+     */
+    public String sideBySide(long since, long run) {
+        List<String> key = table.shape().key().isEmpty()
+                ? table.shape().columnNames()
+                : table.shape().key();
+        String pairing = pairing(
+                key.stream().map(name -> table.shape().column(name).raw()).toList());
+        return "select %1$s as _penstock_row, -1 as _penstock_side, %2$s from (%3$s) v union all select %1$s, 1, %2$s from (%4$s) v order by 1"
+                .formatted(pairing, table.rawColumns(), onlyIn(since, run), onlyIn(run, since));
+    }
+
     /** A row that was rewritten in place is found by its key, from the version of it that the earlier run keeps. */
     private String added(String columns, long since, long run) {
         if (!table.isSplit() || sweeping) {

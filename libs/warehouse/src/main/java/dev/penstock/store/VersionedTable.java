@@ -4,13 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Digest;
 import dev.penstock.warehouse.dialect.Dialect;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * A table in the raw schema. Each row carries the run that added it and the run that removed it, and no version is
@@ -77,6 +80,42 @@ public record VersionedTable(Dialect dialect, String schema, Shape shape, Layout
     public String valuesOf(String column) {
         return "select %s as taken, 1 as is_open from %s where %s is null group by %1$s"
                 .formatted(stored(column), openName(), REMOVED);
+    }
+
+    /** A query for the run that added each version of a key, and the one that removed it; the newest first. */
+    public String versionsOf(List<String> key) {
+        return "select %s, %s from %s where %s order by 1 desc".formatted(ADDED, REMOVED, sqlName(), hasKey(key));
+    }
+
+    /** A query for a key's rows in a run. */
+    public String rowsAt(long run, List<String> key) {
+        return rowsAt(run) + " and " + hasKey(key);
+    }
+
+    private String hasKey(List<String> values) {
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> {
+                    StoredColumn column = shape.column(shape.key().get(i));
+                    return dialect.equal(
+                            dialect.quote(column.storedAs()),
+                            dialect.literal(values.get(i), column.type()),
+                            column.type());
+                })
+                .collect(joining(" and "));
+    }
+
+    /** A query for the versions that any of these runs holds. */
+    public String rowsInAny(NavigableSet<Long> runs) {
+        StringBuilder condition = new StringBuilder(ADDED + " <= " + runs.last());
+        long before = 0;
+        for (long run : runs) {
+            if (run > before + 1) {
+                condition.append(
+                        " and (%1$s <= %2$d or %3$s is null or %3$s > %4$d)".formatted(ADDED, before, REMOVED, run));
+            }
+            before = run;
+        }
+        return "select " + visibleColumns() + " from " + sqlName() + " where " + condition;
     }
 
     /** Indexes every version, so that a look-up is as quick in an old run as in the newest. */

@@ -56,10 +56,7 @@ record KeyMemory(Rewrite rewrite, Instant at) {
         new ErasedKeys(rewrite.records)
                 .add(
                         new ErasedKeys.Table(
-                                table.name(),
-                                ErasedRows.originOf(table),
-                                names.subList(0, width),
-                                secret.fingerprint()),
+                                table.name(), table.origin(), names.subList(0, width), secret.fingerprint()),
                         keys);
     }
 }

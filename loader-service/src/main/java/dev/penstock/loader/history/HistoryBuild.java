@@ -57,6 +57,7 @@ public final class HistoryBuild {
      * @return why the run is incomplete, if it is
      */
     public Optional<Manifest.Failure> run(LoadPlan plan, Runnable quarantine) {
+        draft.expect(plan.history().provenance());
         Map<String, Runnable> steps = new LinkedHashMap<>();
         List<HistoryTable> dated = plan.history().tables().stream()
                 .filter(table -> table.isDated() || table.snapshotColumn().isPresent())

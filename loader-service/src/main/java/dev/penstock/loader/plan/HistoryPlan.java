@@ -1,18 +1,22 @@
 package dev.penstock.loader.plan;
 
 import static dev.penstock.table.HistoryNames.*;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.check.FreeChecks;
 import dev.penstock.connector.SourceTable;
 import dev.penstock.error.Place;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.history.VaultSpec;
 import dev.penstock.table.HistoryNames;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -54,6 +58,34 @@ public record HistoryPlan(List<HistoryTable> tables, List<VaultTable> vault) {
                 .findFirst()
                 .orElseThrow()
                 .name();
+    }
+
+    /** What each table that it derives is made from. */
+    public Map<String, Provenance> provenance() {
+        Map<String, List<String>> inputs = new HashMap<>();
+        tables.stream()
+                .filter(table -> table.spec().kept())
+                .forEach(table -> outlinesOf(table)
+                        .forEach(made -> inputs.put(
+                                made.name(),
+                                List.of(
+                                        table.spec().dimension().equals(Optional.of(made.name()))
+                                                ? table.historyName()
+                                                : table.name()))));
+        for (VaultTable table : vault) {
+            inputs.put(
+                    table.name(),
+                    table.feeds().stream()
+                            .map(feed -> feed.table().historyName())
+                            .distinct()
+                            .toList());
+            table.feeds().stream()
+                    .filter(VaultTable.Feed::hasSatellite)
+                    .forEach(feed -> inputs.put(
+                            feed.satelliteName(), List.of(feed.table().historyName())));
+        }
+        return inputs.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, made -> Provenance.DERIVED.madeFrom(made.getValue())));
     }
 
     List<Outline> outlines() {

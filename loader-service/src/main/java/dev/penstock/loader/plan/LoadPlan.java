@@ -9,6 +9,7 @@ import dev.penstock.ledger.manifest.Check;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.sql.SqlTemplate;
 import dev.penstock.warehouse.dialect.Dialect;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -140,5 +141,17 @@ public final class LoadPlan {
                         .map(table -> requireNonNull(outlines.get(table.name())).as(table))
                         .toList(),
                 whole);
+    }
+
+    /** @throws PenstockException if they refer to each other in a circle. It takes any other name for a source's table */
+    public static void requireOrderable(List<ModelSpec> models) {
+        ModelOrder.of(
+                models,
+                Stream.concat(
+                                models.stream().map(ModelSpec::name),
+                                models.stream()
+                                        .flatMap(model -> model.sql().calls().stream())
+                                        .map(SqlTemplate.Call::table))
+                        .collect(toSet()));
     }
 }

@@ -136,6 +136,7 @@ public record LossGuard(Pipeline pipeline, Records records, Manifest loaded, Lis
                 .collect(toMap(
                         SourceTable::name,
                         table -> table.provenance()
+                                .from(new Provenance.Origin(source.name(), table.origin()))
                                 .withFormerNames(columnsOf(source, table)
                                         .map(SchemaGuard::formerNames)
                                         .orElse(Map.of())),

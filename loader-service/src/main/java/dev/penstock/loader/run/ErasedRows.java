@@ -15,7 +15,6 @@ import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.TableSpec;
 import dev.penstock.store.TableWriter;
 import dev.penstock.table.CanonicalText;
-import dev.penstock.table.TableName;
 import dev.penstock.text.KeyedHash;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
@@ -56,12 +55,6 @@ public final class ErasedRows {
         return canonicalTexts.stream().map(text -> text.length() + ":" + text).collect(joining("", "\0erased", ""));
     }
 
-    public static String originOf(SourceTable table) {
-        return table.spec().origin() instanceof TableSpec.FileSet files
-                ? files.pattern().toString()
-                : table.relation().map(TableName::toString).orElse(table.name());
-    }
-
     /** What {@code migrate} would say yes to. */
     public List<Loss> awaitingConsent() {
         return Stream.concat(
@@ -89,7 +82,7 @@ public final class ErasedRows {
     private List<ErasedKeys.Table> listsOf(SourceTable table) {
         return lists.stream()
                 .filter(list ->
-                        list.name().equals(table.name()) || list.origin().equals(originOf(table)))
+                        list.name().equals(table.name()) || list.origin().equals(table.origin()))
                 .filter(list -> sourceNames(table).containsAll(list.columns()) && !allowed.contains(forgotten(list)))
                 .toList();
     }

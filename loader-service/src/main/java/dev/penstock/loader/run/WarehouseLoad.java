@@ -11,6 +11,7 @@ import dev.penstock.ledger.Positions;
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.loader.plan.EditedChecks;
 import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.loader.plan.LossGuard;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Compares the tables of every {@code warehouse} source, inside the warehouse and all at one moment. */
@@ -71,11 +73,14 @@ public final class WarehouseLoad {
     }
 
     /**
-     * @param comments by table
+     * @param described adds what the tool that writes a table knows of it
      * @return the plan with these tables in it; empty if no run can be made until a source is ready
      */
     public Optional<LoadPlan> run(
-            LoadPlan plan, Set<String> reload, List<Loss> allowed, Map<String, Map<String, String>> comments) {
+            LoadPlan plan,
+            Set<String> reload,
+            List<Loss> allowed,
+            BiFunction<String, Provenance, Provenance> described) {
         Instant readAt = draft.records().now();
         Map<WarehouseSource, String> ready = new LinkedHashMap<>();
         List<SourceTable> written = new ArrayList<>();
@@ -107,8 +112,7 @@ public final class WarehouseLoad {
         LoadPlan whole = whole(plan, written, guard);
         new LandedTables(draft).arrange(tables, whole.quarantine());
         readings.forEach(reading -> guard.provenanceOf(reading.source().spec(), reading.tables())
-                .forEach((table, provenance) ->
-                        draft.expect(Map.of(table, provenance.withComments(comments.get(table))))));
+                .forEach((table, provenance) -> draft.expect(Map.of(table, described.apply(table, provenance)))));
         compare(readings, catalog.entriesOf(tables), readAt);
         List<TableName> views = catalog.viewsLeftOut(pipeline.warehouseSources(), tables);
         if (!views.isEmpty() && draft.hasChanges()) {

@@ -1,13 +1,12 @@
 package dev.penstock.loader.transform;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.penstock.check.CheckSpec;
 import dev.penstock.check.FreeChecks;
 import dev.penstock.check.Severity;
 import dev.penstock.check.Tolerance;
 import dev.penstock.check.kind.DbtTest;
 import dev.penstock.error.Place;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.pipeline.DbtSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.TableSpec;
@@ -33,7 +32,8 @@ public record DbtProject(List<Model> models, List<Test> tests) {
             String name,
             List<String> key,
             boolean keyIsTested,
-            Map<String, String> comments) {}
+            Map<String, String> comments,
+            List<String> inputs) {}
 
     public record Test(String table, String name, Severity severity, DbtTest rule) {}
 
@@ -98,9 +98,13 @@ public record DbtProject(List<Model> models, List<Test> tests) {
                 .findFirst();
     }
 
-    public Map<String, Map<String, String>> comments() {
+    /** Adds what dbt knows of a table. */
+    public Provenance describe(String table, Provenance known) {
         return models.stream()
-                .filter(model -> !model.comments().isEmpty())
-                .collect(toMap(Model::name, Model::comments));
+                .filter(model -> model.name().equals(table))
+                .findFirst()
+                .map(model -> known.withComments(model.comments().isEmpty() ? null : model.comments())
+                        .madeFrom(model.inputs()))
+                .orElse(known);
     }
 }

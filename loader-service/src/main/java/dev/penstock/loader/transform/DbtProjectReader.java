@@ -42,9 +42,7 @@ record DbtProjectReader(Graph graph, Pipeline pipeline) {
                         && !ids.isEmpty())
                 .toList();
         return new DbtProject(
-                ids.stream()
-                        .map(id -> model(id, requireNonNull(tables.get(id)), tests))
-                        .toList(),
+                ids.stream().map(id -> model(id, tables, tests)).toList(),
                 tests.stream().map(id -> test(id, tables)).toList());
     }
 
@@ -58,7 +56,7 @@ record DbtProjectReader(Graph graph, Pipeline pipeline) {
                 .orElse((shared ? node.schema() + "_" : "") + node.table());
     }
 
-    private DbtProject.Model model(String id, String name, List<String> tests) {
+    private DbtProject.Model model(String id, Map<String, String> tables, List<String> tests) {
         Node node = graph.node(id);
         Map<String, String> comments = new TreeMap<>(Map.of("", requireNonNullElse(node.description(), "")));
         node.columns()
@@ -86,10 +84,18 @@ record DbtProjectReader(Graph graph, Pipeline pipeline) {
                 id,
                 new TableName(node.schema(), node.table()),
                 String.valueOf(node.config().materialized()).endsWith("view"),
-                name,
+                requireNonNull(tables.get(id)),
                 key,
                 declared.isEmpty(),
-                comments);
+                comments,
+                inputsOf(id, tables).distinct().sorted().toList());
+    }
+
+    /** Through the models that are no tables, such as ephemeral ones. */
+    private Stream<String> inputsOf(String id, Map<String, String> tables) {
+        return graph.parentMap().getOrDefault(id, List.of()).stream()
+                .flatMap(parent ->
+                        tables.containsKey(parent) ? Stream.of(tables.get(parent)) : inputsOf(parent, tables));
     }
 
     private static Stream<DbtArtifacts.Constraint> primaryKeys(@Nullable List<DbtArtifacts.Constraint> constraints) {

@@ -144,6 +144,20 @@ class WorkbookTest {
     }
 
     @Test
+    void figuresThatWereSavedAsTextJoinTheirColumn() {
+        assertThat(column(number("7"), text("1,234.5"))).containsExactly("v decimal", "7.0", "1234.5");
+        assertThat(column(number("45746", 14), text("25/03/2025")))
+                .containsExactly("v date", "2025-03-30", "2025-03-25");
+        assertThat(column(text("7"), text("8"))).containsExactly("v varchar", "7", "8");
+        assertThatThrownBy(() -> column(text("01/02/2025")))
+                .hasMessageContaining("cell A2")
+                .hasMessageContaining("day or the month");
+        assertThatThrownBy(() -> column(text("EUR"), number("7")))
+                .hasMessageContaining("row 2")
+                .hasMessageContaining("units");
+    }
+
+    @Test
     void aFormulaGivesItsSavedResult() {
         assertThat(column("><f>1+1</f><v>2</v>", "><f>2+2</f><v>4</v>")).containsExactly("v bigint", "2", "4");
         assertThat(read(

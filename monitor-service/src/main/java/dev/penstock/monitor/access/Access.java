@@ -3,6 +3,7 @@ package dev.penstock.monitor.access;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Request;
 import dev.penstock.monitor.http.Response;
+import dev.penstock.text.Digest;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.time.Clock;
@@ -110,17 +111,46 @@ public final class Access {
     }
 
     public Response leaveForIssuer(Request request) {
-        OpenId.Departure departure =
-                requireOpenId().depart(ownPage(request.parameter("next").orElse("/")));
+        OpenId.Departure departure = requireOpenId()
+                .depart(
+                        ownPage(request.parameter("next").orElse("/")),
+                        request.parameter("other").isPresent());
         return Response.seeOther(departure.url())
-                .with("Set-Cookie", cookie(request, SIGN_IN_COOKIE, departure.memo(), OpenId.TIME_TO_SIGN_IN));
+                .with(
+                        "Set-Cookie",
+                        cookie(request, signInCookie(departure.state()), departure.memo(), OpenId.TIME_TO_SIGN_IN));
     }
 
     public Response returnFromIssuer(Request request) {
-        OpenId.Arrival arrival = requireOpenId().arrive(request, request.cookie(SIGN_IN_COOKIE));
+        OpenId.Arrival arrival = requireOpenId().arrive(request, request.cookie(signInCookie(request)));
         return Response.seeOther(arrival.next())
                 .with("Set-Cookie", cookie(request, SESSION_COOKIE, arrival.session(), SESSION))
-                .with("Set-Cookie", cookie(request, SIGN_IN_COOKIE, "", Duration.ZERO));
+                .with("Set-Cookie", cookie(request, signInCookie(request), "", Duration.ZERO));
+    }
+
+    /** Each sign-in has its own, since two tabs may be at the issuer at once. */
+    private static String signInCookie(String state) {
+        return SIGN_IN_COOKIE + "_" + Digest.of(state).substring(0, 8);
+    }
+
+    private static String signInCookie(Request callback) {
+        return signInCookie(callback.parameter("state").orElse(""));
+    }
+
+    /** The page to go on to once someone whose request was refused has signed in. For a form that was sent, that is the form. */
+    public String wantedPage(Request request) {
+        if (request.path().equals(OpenId.CALLBACK)) {
+            return openId.flatMap(oidc -> request.cookie(signInCookie(request)).flatMap(oidc::nextIn))
+                    .orElse("/");
+        }
+        if (request.path().startsWith("/sign-in")) {
+            return request.path().equals("/sign-in") && !request.isRead()
+                    ? request.form().getOrDefault("next", "/")
+                    : "/";
+        }
+        return request.isRead()
+                ? request.target()
+                : ownPage(request.header("referer").orElse("").replaceFirst("^https?://[^/]*", ""));
     }
 
     public Response signOut(Request request) {

@@ -1,12 +1,14 @@
 package dev.penstock.monitor.access;
 
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.JWTParser;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Request;
 import dev.penstock.monitor.http.Urls;
 import dev.penstock.text.Words;
 import java.net.URI;
 import java.security.SecureRandom;
+import java.text.ParseException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
@@ -24,7 +26,7 @@ public final class OpenId {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** @param memo what the browser must bring back */
-    record Departure(String url, String memo) {}
+    record Departure(String url, String state, String memo) {}
 
     /** @param next the page that they were going to */
     record Arrival(String session, String next) {}
@@ -43,7 +45,8 @@ public final class OpenId {
         this.sessions = new Seal("OIDC session", settings.secret(), clock);
     }
 
-    Departure depart(String next) {
+    /** @param otherAccount whether the issuer is to ask which, though one is signed in there */
+    Departure depart(String next, boolean otherAccount) {
         String state = random();
         String nonce = random();
         String verifier = random();
@@ -52,7 +55,7 @@ public final class OpenId {
                 "response_type",
                 "code",
                 "scope",
-                "openid profile",
+                "openid profile email",
                 "client_id",
                 settings.client(),
                 "redirect_uri",
@@ -66,7 +69,11 @@ public final class OpenId {
                 "code_challenge_method",
                 "S256");
         return new Departure(
-                endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query,
+                endpoint
+                        + (endpoint.getRawQuery() == null ? "?" : "&")
+                        + query
+                        + (otherAccount ? "&prompt=select_account" : ""),
+                state,
                 memos.close(
                         Map.of("state", state, "nonce", nonce, "verifier", verifier, "next", next), TIME_TO_SIGN_IN));
     }
@@ -90,6 +97,10 @@ public final class OpenId {
                 String.valueOf(memo.get("next")));
     }
 
+    Optional<String> nextIn(String sealedMemo) {
+        return memos.open(sealedMemo).map(memo -> String.valueOf(memo.get("next")));
+    }
+
     Optional<User> ofSession(String cookie) {
         return sessions.open(cookie)
                 .map(kept -> new User(
@@ -98,9 +109,24 @@ public final class OpenId {
 
     /** An ID token, which has a nonce and may have the same audience, gives no access. */
     Optional<User> ofAccessToken(String token) {
-        return issuer.verify(token, settings.audience())
-                .filter(claims -> claims.getClaim("nonce") == null)
-                .map(this::userOf);
+        Optional<JWTClaimsSet> valid = issuer.verify(token, settings.audience());
+        if (valid.isEmpty() && claimsVersionOne(token)) {
+            throw new Refusal(
+                    401,
+                    "the request",
+                    "its token is of Entra's version 1, whose issuer and audience are not this console's",
+                    "Set `requestedAccessTokenVersion` to 2 in the application's manifest.");
+        }
+        return valid.filter(claims -> claims.getClaim("nonce") == null).map(this::userOf);
+    }
+
+    /** Only to word a refusal: nothing has been verified. */
+    private static boolean claimsVersionOne(String token) {
+        try {
+            return "1.0".equals(JWTParser.parse(token).getJWTClaimsSet().getClaim("ver"));
+        } catch (ParseException | RuntimeException e) {
+            return false;
+        }
     }
 
     private User userOf(JWTClaimsSet claims) {
@@ -116,6 +142,15 @@ public final class OpenId {
                 .findFirst()
                 .orElse(claims.getSubject());
         if (rights == User.Rights.NONE) {
+            // Entra leaves the groups out of a token when there are too many, and only says where they are.
+            if (claims.getClaim("_claim_names") instanceof Map<?, ?> elsewhere
+                    && elsewhere.containsKey(settings.rolesClaim())) {
+                throw new Refusal(
+                        403,
+                        name,
+                        "this account has too many groups for its token to list",
+                        "Have the application's tokens list only the groups that are assigned to it, or use app roles.");
+            }
             throw new Refusal(
                     403,
                     name,

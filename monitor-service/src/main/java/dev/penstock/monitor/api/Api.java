@@ -15,6 +15,9 @@ import dev.penstock.ledger.Figures;
 import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.RunLine;
 import dev.penstock.ledger.Sample;
+import dev.penstock.ledger.explore.ExploreJson;
+import dev.penstock.ledger.explore.RunDiff;
+import dev.penstock.ledger.report.ReportJson;
 import dev.penstock.monitor.board.Answer;
 import dev.penstock.monitor.board.Board;
 import dev.penstock.monitor.board.Standing;
@@ -51,13 +54,33 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
                 Route.get(ROOT + "/openapi.yaml", VIEWER, call -> document),
                 Route.get(ROOT + "/pipelines", VIEWER, this::pipelines),
                 Route.get(PIPELINE, VIEWER, call -> ok(json(call).status(standing(call)))),
-                Route.get(PIPELINE + "/runs", VIEWER, call -> ok(json(call).timeline(standing(call), figures(call)))),
+                Route.get(PIPELINE + "/runs", VIEWER, this::timeline),
                 Route.get(PIPELINE + "/runs/{run}", VIEWER, this::run),
                 Route.get(PIPELINE + "/runs/{run}/rows", OPERATOR, this::rows),
                 Route.get(
+                        PIPELINE + "/runs/{run}/row",
+                        OPERATOR,
+                        call -> ok(ExploreJson.of(
+                                watched(call).story(keptRun(call), call.required("table"), call.numbered("key"))))),
+                Route.get(
+                        PIPELINE + "/runs/{run}/lineage",
+                        VIEWER,
+                        call -> ok(ExploreJson.of(watched(call).lineage(keptRun(call))))),
+                Route.get(PIPELINE + "/diff", VIEWER, this::diff),
+                Route.get(
+                        PIPELINE + "/as-of",
+                        VIEWER,
+                        call -> ok(ExploreJson.of(watched(call).seenAt(call.required("time"))))),
+                Route.get(
+                        PIPELINE + "/suggestions",
+                        OPERATOR,
+                        call -> ok(ExploreJson.of(watched(call)
+                                .suggestions(standing(call), TIMEOUT)
+                                .orThrow()))),
+                Route.get(
                         PIPELINE + "/trends",
                         VIEWER,
-                        call -> ok(json(call).trends(standing(call).name(), figures(call)))),
+                        call -> ok(json(call).trends(watched(call).name(), figures(call, standing(call))))),
                 Route.post(PIPELINE + "/requests", OPERATOR, this::askForLoad),
                 Route.get(PIPELINE + "/requests/{id}", VIEWER, call -> answer(call, idOf(call), waitOf(call))),
                 Route.get(PIPELINE + "/decisions", VIEWER, this::decisions),
@@ -87,8 +110,29 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
         return ok(root);
     }
 
+    private Response timeline(Call call) {
+        Standing standing = standing(call);
+        return ok(ReportJson.timeline(standing.name(), standing.runs(), figures(call, standing)));
+    }
+
+    private Response diff(Call call) {
+        Standing standing = standing(call);
+        Watched watched = watched(call);
+        RunDiff diff = watched.diff(
+                        standing,
+                        watched.runNamed(standing, call.required("from")),
+                        watched.runNamed(standing, call.required("to")),
+                        TIMEOUT)
+                .orThrow();
+        return ok(ExploreJson.of(new Redaction(call.user()).of(diff)));
+    }
+
+    private long keptRun(Call call) {
+        return standing(call).kept(call.run()).id();
+    }
+
     private Response run(Call call) {
-        Standing standing = standingWithRun(call);
+        Standing standing = standing(call);
         RunLine line = standing.kept(call.run());
         return ok(json(call)
                 .run(
@@ -99,12 +143,12 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
 
     private Response rows(Call call) {
         String check = call.required("check");
-        Standing standing = standingWithRun(call);
+        Standing standing = standing(call);
         RunLine line = standing.kept(call.run());
         CheckResult result =
                 Watched.resultOf(watched(call).report(standing, line, TIMEOUT).orThrow(), check);
         Optional<Sample> sample =
-                watched(call).failingRows(line, result, TIMEOUT).orThrow();
+                watched(call).failingRows(standing, line, result, TIMEOUT).orThrow();
         if (sample.isEmpty() && Watched.hasFailingRows(result)) {
             throw new Refusal(
                     503, result.name(), "its rows cannot be read", "Run its `sql` yourself, to see the error.");
@@ -140,8 +184,12 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
 
     private Response decide(Call call) {
         Duration wait = waitOf(call);
-        DecisionDraft draft = fieldsOf(call).decision(clock.instant());
-        return decision(call, desk(call).decide(draft, call.user().name()).id(), wait);
+        Fields fields = fieldsOf(call);
+        DecisionDraft draft = fields.decision(clock.instant());
+        return decision(
+                call,
+                desk(call).decide(draft, fields.seen(), call.user().name()).id(),
+                wait);
     }
 
     private Response decision(Call call, String id, Duration wait) {
@@ -206,14 +254,8 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
         return watched(call).standing(call.wantsFresh(), TIMEOUT).orThrow();
     }
 
-    private Standing standingWithRun(Call call) {
-        return watched(call)
-                .standingWith(call.run(), call.wantsFresh(), TIMEOUT)
-                .orThrow();
-    }
-
-    private Figures figures(Call call) {
-        return watched(call).figures(TIMEOUT).orThrow();
+    private Figures figures(Call call, Standing standing) {
+        return watched(call).figuresOf(standing.runs(), TIMEOUT);
     }
 
     private static ApiJson json(Call call) {

@@ -17,7 +17,6 @@ import dev.penstock.monitor.board.Answer;
 import dev.penstock.monitor.board.Standing;
 import dev.penstock.monitor.http.Links;
 import dev.penstock.monitor.route.Redaction;
-import dev.penstock.store.RowChanges;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -65,33 +64,9 @@ record ApiJson(Redaction redaction) {
                 read.changes(),
                 read.departures(),
                 redaction.of(read.evidence()),
-                decisions));
-    }
-
-    ObjectNode timeline(Standing standing, Figures figures) {
-        ObjectNode root = object().put("pipeline", standing.name());
-        ArrayNode runs = root.putArray("runs");
-        for (RunLine line : standing.runs()) {
-            Optional<RowChanges> changes = figures.of(line.id()).map(Figures.OfRun::changes);
-            runs.addObject()
-                    .put("run", line.id())
-                    .put("state", line.run().state().word())
-                    .put("label", line.run().label())
-                    .put(
-                            "verdict",
-                            line.audit().map(audit -> audit.outcome().word()).orElse(null))
-                    .put("released", line.wasReleased())
-                    .put("startedAt", text(line.run().startedAt()))
-                    .put("loadedAt", text(line.run().loadedAt()))
-                    .put("auditedAt", text(line.audit().map(RunLine.Audit::at).orElse(null)))
-                    .put(
-                            "publishedAt",
-                            text(line.publish().map(RunLine.Publish::at).orElse(null)))
-                    .put("added", changes.map(RowChanges::added).orElse(null))
-                    .put("changed", changes.map(RowChanges::changed).orElse(null))
-                    .put("removed", changes.map(RowChanges::removed).orElse(null));
-        }
-        return root;
+                decisions,
+                read.acceptances(),
+                read.requests()));
     }
 
     ObjectNode trends(String pipeline, Figures figures) {

@@ -31,7 +31,10 @@ record ErasureBody(String id, String reason, ErasureRequest request) {
         if (!fields.requestId().matches("[\\w.:-]{1,64}")) {
             throw Refusal.badInput("id", "it is not up to 64 letters, digits and . : _ -", "Use the ticket's number.");
         }
-        List<Fields> keys = root.path("keys").valueStream().map(Fields::of).toList();
+        List<Fields> keys = root.path("keys")
+                .valueStream()
+                .map(key -> Fields.of(key, column -> true))
+                .toList();
         List<String> names = root.path("keys")
                 .path(0)
                 .propertyStream()

@@ -1,5 +1,6 @@
 package dev.penstock.monitor.board;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.ledger.CheckResult;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
  * @param verified the results of the run that readers see
  * @param rollbackTargets the earlier runs that the gate may go back to
  * @param requests those that wait, and those of the last hour
+ * @param metered whether a page that is left open must not ask the ledger again
  */
 public record Standing(
         StatusReport status,
@@ -32,16 +34,16 @@ public record Standing(
         List<CheckResult.Status> verified,
         Set<Long> rollbackTargets,
         List<Decisions.Entry> decisions,
-        List<Requests.Entry> requests) {
+        List<Requests.Entry> requests,
+        boolean metered) {
     private static final Duration REQUESTS_SHOWN = Duration.ofHours(1);
 
-    /** For what comes with no event: a load that found nothing new, or the work of {@code penstock run}. */
-    private static final Duration LONGEST_LIFE = Duration.ofMinutes(5);
+    private static final Duration UNTIL_SOMEONE_LOOKS = Duration.ofDays(365);
 
     static Standing read(Pipeline pipeline, Ledger ledger) {
         StatusReport status = StatusReport.of(pipeline, ledger);
         if (!ledger.exists()) {
-            return new Standing(status, List.of(), List.of(), Set.of(), List.of(), List.of());
+            return new Standing(status, List.of(), List.of(), Set.of(), List.of(), List.of(), ledger.isMetered());
         }
         long shown = status.published().map(Run::id).orElse(0L);
         return ledger.read(records -> new Standing(
@@ -55,7 +57,8 @@ public record Standing(
                         .filter(run -> run < shown)
                         .collect(toSet()),
                 records.decisions().all(),
-                new Requests(records).pendingOrSince(records.now().minus(REQUESTS_SHOWN))));
+                new Requests(records).pendingOrSince(records.now().minus(REQUESTS_SHOWN)),
+                ledger.isMetered()));
     }
 
     /** A pin, a refused decision or an idle load ends with no event, so while one is awaited the ledger is asked. */
@@ -65,7 +68,7 @@ public record Standing(
                         pendingRequests().stream().map(Requests.Entry::at))
                 .max(Comparator.naturalOrder())
                 .map(since -> BackOff.after(Duration.between(since, status.now())))
-                .orElse(LONGEST_LIFE);
+                .orElse(UNTIL_SOMEONE_LOOKS);
     }
 
     public String name() {
@@ -88,6 +91,24 @@ public record Standing(
                 name(),
                 id >= 1 && id < newest ? "run " + id + " has expired" : "there is no run " + id,
                 newest == 0 ? "Load one first." : "Choose a run that is kept; the newest is " + newest + "."));
+    }
+
+    /** Differs once values have been taken out of kept runs, so that none of them is served from memory. */
+    long erasures() {
+        return decisions.stream()
+                .filter(entry -> entry.decision().kind().needsSources())
+                .count();
+    }
+
+    /** The one that took readers off this run. */
+    public Optional<Decision> rollbackOf(RunLine line) {
+        return decisions.stream()
+                .filter(entry -> line.rolledBack() && entry.state() == Decisions.State.DONE)
+                .map(Decisions.Entry::decision)
+                .filter(decision -> decision.kind() == Decision.Kind.ROLLBACK
+                        && requireNonNull(decision.run()) < line.id()
+                        && decision.at().isAfter(line.run().startedAt()))
+                .min(Comparator.comparing(Decision::at));
     }
 
     public List<Decision> pendingDecisions() {

@@ -1,5 +1,7 @@
 package dev.penstock.monitor.board;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Step;
 import dev.penstock.contracts.Topic;
@@ -10,9 +12,11 @@ import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.ErasureRequest;
 import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Ledger;
+import dev.penstock.ledger.Pins;
 import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Requests;
+import dev.penstock.ledger.Run;
 import dev.penstock.messaging.Bus;
 import dev.penstock.monitor.http.Refusal;
 import java.time.Duration;
@@ -69,11 +73,31 @@ public final class Submissions {
                 atMost);
     }
 
-    public Decision decide(DecisionDraft draft, String by) {
-        Decision decision = draft.signedBy(by, ledger);
+    public Decision decide(DecisionDraft draft, Optional<Long> seen, String by) {
+        return submit(draft.signedBy(by, ledger).madeAgainst(seen.orElse(null)));
+    }
+
+    private Decision submit(Decision decision) {
         ledger.note(records -> records.decisions().submit(decision));
         announce(Step.PUBLISH);
         return decision;
+    }
+
+    /** As {@link #decide}, but what the publisher would surely refuse is refused at once, while the person has their form. */
+    public Decision decideNow(DecisionDraft draft, Optional<Long> seen, String by) {
+        long shown =
+                ledger.read(records -> records.runs().published()).map(Run::id).orElse(0L);
+        Decision decision = draft.signedBy(by, ledger).madeAgainst(seen.orElse(null));
+        try {
+            decision.requireUnmoved(shown);
+            if (draft.kind() == Decision.Kind.PIN) {
+                Pins.schemaFor(
+                        requireNonNull(draft.subject()), watched.pipeline().publish(), ledger.dialect());
+            }
+        } catch (PenstockException e) {
+            throw Refusal.of(draft.kind() == Decision.Kind.PIN ? 400 : 409, e);
+        }
+        return submit(decision);
     }
 
     /** It is in the ledger, so nobody need wait for the bus, and the next sweep makes up for a failure. */

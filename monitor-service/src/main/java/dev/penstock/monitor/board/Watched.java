@@ -3,12 +3,18 @@ package dev.penstock.monitor.board;
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.Pause;
+import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Figures;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.RunLine;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.Sample;
+import dev.penstock.ledger.explore.LineageGraph;
+import dev.penstock.ledger.explore.RowStory;
+import dev.penstock.ledger.explore.RunDiff;
+import dev.penstock.ledger.explore.SeenAt;
+import dev.penstock.ledger.explore.Suggestions;
 import dev.penstock.ledger.report.Evidence;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.monitor.http.Refusal;
@@ -19,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** One pipeline, as the console and the API read it: through caches, which its events put out of date. */
 public final class Watched {
@@ -26,7 +33,10 @@ public final class Watched {
     public static final int MOST_ROWS = 100;
 
     private static final int LONGEST_VALUE = 500;
-    private static final Duration BETWEEN_RELOADS = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
+
+    /** Their figures are kept in memory. */
+    public static final int RECENT_RUNS = 100;
 
     /** For what cannot change, since its key names the run and its verdict. */
     private static final Duration FOR_GOOD = Duration.ofDays(1);
@@ -40,6 +50,8 @@ public final class Watched {
     private final Cached<Figures> figures;
     private final Recent<List<Object>, Cached<RunReport>> reports = new Recent<>();
     private final Recent<List<Object>, Cached<Optional<Sample>>> samples = new Recent<>();
+    private final Recent<List<Object>, Cached<RunDiff>> diffs = new Recent<>();
+    private final Recent<List<Object>, Cached<List<Suggestions.Suggestion>>> suggestions = new Recent<>();
     private volatile List<RunLine> runs = List.of();
     private long changes;
 
@@ -48,7 +60,8 @@ public final class Watched {
         this.ledger = ledger;
         this.threads = threads;
         this.figures = new Cached<>(
-                before -> before.orElse(Figures.NONE).broughtUpTo(runs, ledger),
+                before -> before.orElse(Figures.NONE)
+                        .broughtUpTo(runs.stream().limit(RECENT_RUNS).toList(), ledger),
                 unused -> FOR_GOOD,
                 threads,
                 ledger.clock());
@@ -72,20 +85,89 @@ public final class Watched {
         return ledger;
     }
 
-    /** @param reload whether someone wants to be sure, though no event has come */
-    public Reading<Standing> standing(boolean reload, Duration timeout) {
-        if (reload) {
-            standing.invalidateIfOlderThan(BETWEEN_RELOADS);
+    /**
+     * Not every writer sends an event: `penstock run` does not. So the ledger is asked whenever someone looks, and for a
+     * page that is left open too, unless that would keep a warehouse awake.
+     */
+    public Reading<Standing> standing(boolean looking, Duration timeout) {
+        if (looking) {
+            standing.invalidate();
+        } else if (!ledger.isMetered()) {
+            standing.invalidateIfOlderThan(BETWEEN_LOOKS);
         }
         return standing.get(timeout);
     }
 
-    /** An alert of {@code penstock run} links to a run before any event has told of it. */
-    public Reading<Standing> standingWith(long run, boolean reload, Duration timeout) {
-        return standing(reload || runs.stream().noneMatch(line -> line.id() >= run), timeout);
+    /** Of these runs, which follow each other. */
+    public Figures figuresOf(List<RunLine> lines, Duration timeout) {
+        return figures.get(timeout).value().orElse(Figures.NONE).broughtUpTo(lines, ledger);
     }
 
-    /** Of the runs in the last {@link #standing}. */
+    public Reading<RunDiff> diff(Standing now, long from, long to, Duration timeout) {
+        return diffs.get(
+                        List.of(from, to, now.erasures()),
+                        () -> new Cached<>(
+                                before -> RunDiff.of(
+                                        pipeline,
+                                        ledger,
+                                        Optional.of(Long.toString(from)),
+                                        Optional.of(Long.toString(to)),
+                                        Optional.empty()),
+                                any -> FOR_GOOD,
+                                threads,
+                                ledger.clock()))
+                .get(timeout);
+    }
+
+    public Reading<List<Suggestions.Suggestion>> suggestions(Standing now, Duration timeout) {
+        return suggestions
+                .get(
+                        List.of(now.runs().stream().limit(1).toList(), now.shown(), now.erasures()),
+                        () -> new Cached<>(
+                                before -> Suggestions.of(pipeline, ledger), any -> FOR_GOOD, threads, ledger.clock()))
+                .get(timeout);
+    }
+
+    /** @param typed a run's number or a pin's name */
+    public long runNamed(Standing now, String typed) {
+        return Optional.of(typed)
+                .filter(digits -> digits.matches("\\d{1,18}"))
+                .map(Long::valueOf)
+                .filter(id -> now.run(id).isPresent())
+                .orElseGet(() -> ask(() -> ledger.read(records -> RunDiff.runNamed(typed, records))));
+    }
+
+    public SeenAt seenAt(String time) {
+        return ask(() -> ledger.read(records -> SeenAt.of("time", time, records)));
+    }
+
+    public RowStory story(long run, String table, List<String> key) {
+        return ask(() -> RowStory.of(pipeline, ledger, run, table, key));
+    }
+
+    public List<CheckResult> resultsOf(long run) {
+        return ledger.read(records -> records.audits().results(run));
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
+    public LineageGraph lineage(long run) {
+        return ledger.read(records -> LineageGraph.of(
+                pipeline, run, records.runs().manifest(run), records.audits().results(run)));
+    }
+
+    /** For what is read anew each time. What the warehouse refuses for good was asked for wrongly. */
+    private static <T> T ask(Supplier<T> question) {
+        try {
+            return question.get();
+        } catch (PenstockException e) {
+            throw Refusal.of(e.isTransient() ? 503 : 400, e);
+        }
+    }
+
+    /** Of the recent runs in the last {@link #standing}. */
     public Reading<Figures> figures(Duration timeout) {
         return figures.get(timeout);
     }
@@ -94,7 +176,7 @@ public final class Watched {
     public Reading<RunReport> report(Standing now, RunLine line, Duration timeout) {
         long comparedWith = Math.min(now.shown().orElse(0L), line.id());
         return reports.get(
-                        List.of(line, comparedWith),
+                        List.of(line, comparedWith, now.erasures()),
                         () -> new Cached<>(
                                 before -> RunReport.of(pipeline, ledger, Optional.of(line.id())),
                                 report -> isFinal(report) ? FOR_GOOD : SOON,
@@ -123,9 +205,9 @@ public final class Watched {
     }
 
     /** The value is empty if the check has no failing rows, or its query no longer runs. */
-    public Reading<Optional<Sample>> failingRows(RunLine line, CheckResult result, Duration timeout) {
+    public Reading<Optional<Sample>> failingRows(Standing now, RunLine line, CheckResult result, Duration timeout) {
         return samples.get(
-                        List.of(line.id(), line.audit(), result.name()),
+                        List.of(line.id(), line.audit(), result.name(), now.erasures()),
                         () -> new Cached<>(
                                 before -> Sample.failing(ledger.warehouse(), result, MOST_ROWS)
                                         .map(sample -> sample.shortened(LONGEST_VALUE)),

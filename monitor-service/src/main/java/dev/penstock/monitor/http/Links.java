@@ -1,6 +1,10 @@
 package dev.penstock.monitor.http;
 
 import dev.penstock.ledger.Decision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The console's addresses, from its root. */
 public final class Links {
@@ -30,5 +34,34 @@ public final class Links {
     /** @param filledIn names and values, in turn */
     public static String decide(String pipeline, Decision.Kind kind, Object... filledIn) {
         return pipeline(pipeline) + "/decide/" + kind.word() + (filledIn.length == 0 ? "" : "?" + Urls.query(filledIn));
+    }
+
+    public static String diff(String pipeline, long from, long to) {
+        return pipeline(pipeline) + "/diff?" + Urls.query("from", from, "to", to);
+    }
+
+    public static String lineage(String pipeline, long run) {
+        return run(pipeline, run) + "/lineage";
+    }
+
+    /** The story of a row that is given by these columns; empty unless they hold all of its key. */
+    public static Optional<String> row(
+            String pipeline,
+            long run,
+            String table,
+            List<String> key,
+            List<String> columns,
+            List<@Nullable String> values) {
+        List<Object> parameters = new ArrayList<>(List.of("table", table));
+        for (String column : key) {
+            String value = columns.contains(column) ? values.get(columns.indexOf(column)) : null;
+            if (value == null) {
+                return Optional.empty();
+            }
+            parameters.addAll(List.of("key" + parameters.size() / 2, value));
+        }
+        return key.isEmpty()
+                ? Optional.empty()
+                : Optional.of(run(pipeline, run) + "/row?" + Urls.query(parameters.toArray()));
     }
 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Request;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A request that has been admitted to its route. */
 public record Call(Request request, User user, Map<String, String> segments) {
@@ -30,9 +33,17 @@ public record Call(Request request, User user, Map<String, String> segments) {
         return Long.parseLong(text);
     }
 
-    /** A person's reload, or a program's {@code no-cache}. A page that keeps itself up to date sends its ETag. */
+    /** Whether someone is looking, as opposed to a page that keeps itself up to date, which says so. */
     public boolean wantsFresh() {
-        return request.header("if-none-match").isEmpty()
-                && request.header("cache-control").orElse("").matches(".*(no-cache|max-age=0).*");
+        return request.header("penstock-follow").isEmpty();
+    }
+
+    /** Every value of a parameter that may be repeated, as key1, key2 and so on. */
+    public List<String> numbered(String parameter) {
+        return IntStream.iterate(1, i -> i + 1)
+                .mapToObj(i -> request.parameter(parameter + i))
+                .takeWhile(Optional::isPresent)
+                .flatMap(Optional::stream)
+                .toList();
     }
 }

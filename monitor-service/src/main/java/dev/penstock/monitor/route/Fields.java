@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,14 +57,22 @@ public record Fields(Map<String, String> values) {
     }
 
     public static Fields of(JsonNode root) {
+        return of(root, Set.of("run", "seen")::contains);
+    }
+
+    /** @param mayBeNumber by the field's name */
+    public static Fields of(JsonNode root, Predicate<String> mayBeNumber) {
         Map<String, String> values = new HashMap<>();
         root.properties().forEach(field -> {
             JsonNode value = field.getValue();
-            if (value.isTextual() || value.isIntegralNumber()) {
+            boolean numeric = mayBeNumber.test(field.getKey());
+            if (value.isTextual() || (numeric && value.isIntegralNumber())) {
                 values.put(field.getKey(), value.asText());
             } else if (!value.isNull()) {
                 throw Refusal.badInput(
-                        Words.cut(field.getKey(), 60), "it is neither text nor a whole number", "See docs/api.md.");
+                        Words.cut(field.getKey(), 60),
+                        numeric ? "it is neither text nor a whole number" : "it is not text",
+                        "See docs/api.md.");
             }
         });
         return new Fields(values);
@@ -112,8 +122,7 @@ public record Fields(Map<String, String> values) {
     }
 
     public Optional<String> optionalReason() {
-        return optional("reason", LONGEST_REASON)
-                .map(text -> text.replace("\r\n", "\n").strip());
+        return optional("reason", LONGEST_REASON).map(String::strip);
     }
 
     /** A rollback must name its run, or a repeat of it would go back twice. */
@@ -121,7 +130,7 @@ public record Fields(Map<String, String> values) {
         Decision.Kind kind = kind(required("kind", LONGEST_NAME));
         return switch (kind) {
             case RELEASE, ROLLBACK -> {
-                allowOnly("kind", "run", "reason");
+                allowOnly("kind", "run", "seen", "reason");
                 yield new DecisionDraft(kind, run(), null, null, reason());
             }
             case ACCEPT -> {
@@ -147,10 +156,15 @@ public record Fields(Map<String, String> values) {
                 yield new DecisionDraft(kind, null, required("name", LONGEST_NAME), null, reason());
             }
             case RESUME, MIGRATE, ERASE -> {
-                allowOnly("kind", "reason");
+                allowOnly("kind", "seen", "reason");
                 yield new DecisionDraft(kind, null, null, null, reason());
             }
         };
+    }
+
+    /** The run that readers saw when the sender decided, if the decision is to hold only then. */
+    public Optional<Long> seen() {
+        return optional("seen", LONGEST_NAME).map(text -> Call.runNumber("seen", text));
     }
 
     private Long run() {
@@ -172,7 +186,8 @@ public record Fields(Map<String, String> values) {
     }
 
     private Optional<String> optional(String name, int longest) {
-        String text = values.getOrDefault(name, "");
+        // A browser counts a line break as one character, and sends two.
+        String text = values.getOrDefault(name, "").replace("\r\n", "\n");
         if (text.length() > longest) {
             throw Refusal.badInput(name, "it is over " + Words.number(longest) + " characters", "Shorten it.");
         }

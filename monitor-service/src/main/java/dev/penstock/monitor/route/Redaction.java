@@ -4,6 +4,7 @@ import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.Failures;
 import dev.penstock.ledger.Figures;
+import dev.penstock.ledger.explore.RunDiff;
 import dev.penstock.ledger.report.Evidence;
 import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.alert.NoticeWriter;
@@ -33,6 +34,10 @@ public record Redaction(User user) {
         return user.isOperator()
                 ? evidence
                 : new Evidence(evidence.results().stream().map(this::of).toList(), Map.of());
+    }
+
+    public RunDiff of(RunDiff diff) {
+        return user.isOperator() ? diff : diff.withoutValues();
     }
 
     public Optional<BigDecimal> measured(Figures.Mark mark) {

@@ -82,6 +82,74 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
         default: {$ref: "#/components/responses/Refusal"}
 
+  /pipelines/{pipeline}/runs/{run}/row:
+    parameters: [{$ref: "#/components/parameters/pipeline"}, {$ref: "#/components/parameters/run"}]
+    get:
+      operationId: getRowStory
+      summary: One row's last 30 versions
+      x-role: operator
+      parameters:
+        - {name: table, in: query, required: true, description: "The table, with the key that it has in this run", schema: {type: string}}
+        - {name: key1, in: query, required: true, description: "The value of the key's first column; key2 of its second, and so on", schema: {type: string}}
+      responses:
+        "200":
+          description: Newest first
+          content: {application/json: {schema: {$ref: "#/components/schemas/RowStory"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /pipelines/{pipeline}/runs/{run}/lineage:
+    parameters: [{$ref: "#/components/parameters/pipeline"}, {$ref: "#/components/parameters/run"}]
+    get:
+      operationId: getLineage
+      summary: What the run's tables are made from, and what lies downstream of a failure
+      x-role: viewer
+      responses:
+        "200":
+          description: Each node follows its inputs
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lineage"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /pipelines/{pipeline}/diff:
+    parameters: [{$ref: "#/components/parameters/pipeline"}]
+    get:
+      operationId: getDiff
+      summary: What differs between two runs
+      x-role: viewer
+      parameters:
+        - {name: from, in: query, required: true, description: "A run's number or a pin's name", schema: {type: string}}
+        - {name: to, in: query, required: true, description: "Likewise", schema: {type: string}}
+      responses:
+        "200":
+          description: As `penstock diff --json`
+          content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /pipelines/{pipeline}/as-of:
+    parameters: [{$ref: "#/components/parameters/pipeline"}]
+    get:
+      operationId: getRunAsOf
+      summary: The run that readers saw at a time
+      x-role: viewer
+      parameters:
+        - {name: time, in: query, required: true, description: "ISO 8601; in UTC if it has no offset", schema: {type: string}}
+      responses:
+        "200":
+          description: If that run has expired, a refusal names the nearest
+          content: {application/json: {schema: {$ref: "#/components/schemas/SeenAt"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+  /pipelines/{pipeline}/suggestions:
+    parameters: [{$ref: "#/components/parameters/pipeline"}]
+    get:
+      operationId: getSuggestions
+      summary: The checks that the published data has always met
+      x-role: operator
+      responses:
+        "200":
+          description: As `penstock suggest`
+          content: {application/json: {schema: {$ref: "#/components/schemas/Suggestions"}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
   /pipelines/{pipeline}/trends:
     parameters: [{$ref: "#/components/parameters/pipeline"}]
     get:
@@ -310,7 +378,7 @@ components:
               step: {type: string}
               message: {type: string}
               since: {type: string, format: date-time}
-        readAt: {type: string, format: date-time, description: When the cache last read the ledger}
+        readAt: {type: string, format: date-time, description: When the ledger was read}
 
     CheckStatus:
       enum: [passed, unjudged, warned, quarantined, failed, error]
@@ -382,6 +450,8 @@ components:
               label: {type: [string, "null"]}
               verdict: {enum: [passed, warned, held, null]}
               released: {type: boolean}
+              rolledBack: {type: boolean}
+              heldBy: {type: array, items: {type: string}, description: The checks that failed}
               startedAt: {type: string, format: date-time}
               loadedAt: {type: [string, "null"], format: date-time}
               auditedAt: {type: [string, "null"], format: date-time}
@@ -453,6 +523,96 @@ components:
         requestedAt: {type: string, format: date-time}
         console: {type: string, description: The page for a person to open}
 
+    Values:
+      description: As text, cut at 500 characters, in the order of the columns
+      type: [array, "null"]
+      items: {type: [string, "null"]}
+
+    Diff:
+      type: object
+      properties:
+        pipeline: {type: string}
+        from: {type: integer}
+        to: {type: integer}
+        tables:
+          description: Those that differ
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              added: {type: integer}
+              changed: {type: integer}
+              removed: {type: integer}
+              notes: {type: array, items: {type: string}}
+              key: {type: array, items: {type: string}}
+              columns:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    changed: {type: integer, description: In how many rows}
+                    sumMoved: {type: [number, "null"], description: Null for a viewer}
+              samples:
+                description: Empty for a viewer
+                type: array
+                items:
+                  type: object
+                  properties:
+                    before: {$ref: "#/components/schemas/Values"}
+                    after: {$ref: "#/components/schemas/Values"}
+
+    RowStory:
+      type: object
+      properties:
+        table: {type: string}
+        cutShort: {type: boolean, description: There are earlier versions}
+        columns: {type: array, items: {type: string}}
+        versions:
+          type: array
+          items:
+            type: object
+            properties:
+              from: {type: integer, description: The first kept run that has it}
+              until: {type: [integer, "null"], description: The run that changed or removed it}
+              loadedAt: {type: string, format: date-time}
+              published: {type: boolean}
+              values: {$ref: "#/components/schemas/Values"}
+
+    Lineage:
+      type: object
+      properties:
+        run: {type: integer}
+        nodes:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              kind: {enum: [source, table, schema, report]}
+              name: {type: string}
+              standing: {enum: [fine, failed, downstream]}
+              inputs: {type: array, items: {type: string}}
+
+    SeenAt:
+      type: object
+      properties:
+        run: {type: integer}
+        publishedAt: {type: string, format: date-time}
+
+    Suggestions:
+      type: object
+      properties:
+        suggestions:
+          type: array
+          items:
+            type: object
+            properties:
+              table: {type: string}
+              check: {type: string, description: As YAML}
+              evidence: {type: string}
+
     NewDecision:
       type: object
       required: [kind, reason]
@@ -461,6 +621,7 @@ components:
         kind: {enum: [release, accept, withdraw, rollback, resume, pin, unpin]}
         reason: {type: string, minLength: 1, maxLength: 1000}
         run: {type: integer, description: "For release, accept and rollback; optional for withdraw and pin"}
+        seen: {type: integer, description: "Optional for release, rollback and resume: it is refused unless readers still see this run; 0 for none"}
         check: {type: string, description: For accept and withdraw}
         until: {type: string, format: date, description: "Optional for accept: the last day, in UTC"}
         name: {type: string, description: For pin and unpin}

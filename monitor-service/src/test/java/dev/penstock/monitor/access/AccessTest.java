@@ -34,6 +34,7 @@ class AccessTest {
                 .map(Route::toString)
                 .containsExactly(
                         "GET /assets/{file}",
+                        "GET /sign-in",
                         "POST /sign-in",
                         "GET /sign-in/link",
                         "GET /sign-in/oidc",
@@ -41,8 +42,8 @@ class AccessTest {
                         "POST /sign-out");
         assertThat(visitor.guardedRoutes())
                 .filteredOn(route ->
-                        route.method().equals("POST") || route.toString().endsWith("/rows"))
-                .hasSize(5)
+                        route.method().equals("POST") || route.toString().matches(".*/(rows?|suggestions)"))
+                .hasSize(10)
                 .allMatch(route -> route.needs() == User.Rights.OPERATOR);
     }
 
@@ -125,7 +126,7 @@ class AccessTest {
         for (Visitor each : List.of(local, visitor)) {
             assertThat(each.site.routes())
                     .filteredOn(route -> route.method().equals("POST"))
-                    .hasSize(6)
+                    .hasSize(7)
                     .allSatisfy(route -> {
                         Response response = each.call(route, name, value, "cookie", cookie);
                         assertThat(response.status()).isEqualTo(403);

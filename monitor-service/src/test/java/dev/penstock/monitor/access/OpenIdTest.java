@@ -3,6 +3,8 @@ package dev.penstock.monitor.access;
 import static dev.penstock.monitor.access.LoopbackIssuer.sign;
 import static dev.penstock.monitor.access.Visitor.cookie;
 import static dev.penstock.monitor.access.Visitor.header;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;
@@ -19,6 +21,8 @@ import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -112,7 +116,7 @@ class OpenIdTest {
         assertThat(visitor.get(callback, "cookie", cookie(away)).status()).isEqualTo(303);
         assertThat(visitor.get(callback, "cookie", cookie(away)).body()).contains("invalid_grant");
         visitor.assertRefusedEverywhere(
-                "the sign-in's own cookie", "cookie", cookie(away).replace("sign_in", "session"));
+                "the sign-in's own cookie", "cookie", cookie(away).replaceFirst("sign_in_\\w+", "session"));
     }
 
     @Test
@@ -122,6 +126,89 @@ class OpenIdTest {
                 .allMatch(response -> cookie(response).isEmpty())
                 .map(Response::status)
                 .containsExactly(401, 401, 403);
+    }
+
+    @Test
+    void signInsThatBeganInTwoTabsBothWork() {
+        List<Response> tabs = List.of(visitor.get("/sign-in/oidc?next=%2Fa"), visitor.get("/sign-in/oidc?next=%2Fb"));
+        String jar = tabs.stream()
+                .map(Visitor::cookie)
+                .collect(toMap(cookie -> cookie.split("=", 2)[0], cookie -> cookie, (older, newer) -> newer))
+                .values()
+                .stream()
+                .collect(joining("; "));
+
+        assertThat(tabs)
+                .map(tab -> header(
+                        visitor.get(issuer.authorize(header(tab, "Location"), operator()), "cookie", jar), "Location"))
+                .containsExactly("/a", "/b");
+    }
+
+    @Test
+    void aSignInThatIsCancelledOrHasNoRoleKeepsItsLink() {
+        Response away = visitor.get("/sign-in/oidc?next=%2Fpipelines%2Fsales");
+        String cancelled = issuer.authorize(header(away, "Location"), operator())
+                .replaceFirst("code=[^&]*", "error=access_denied");
+
+        assertThat(visitor.get(cancelled, "cookie", cookie(away)).body())
+                .contains("access_denied", "/sign-in/oidc?next=%2Fpipelines%2Fsales");
+        assertThat(signIn(visitor, issuer.claims()).body())
+                .contains("Use another account", "next=%2Fpipelines%2Fsales&amp;other=");
+        assertThat(header(visitor.get("/sign-in/oidc?other=account"), "Location"))
+                .contains("prompt=select_account");
+    }
+
+    @Test
+    void anAccountWithOnlyAnEmailGoesByIt() {
+        assertThat(header(visitor.get("/sign-in/oidc"), "Location")).containsPattern("scope=[^&]*email");
+
+        Response back =
+                signIn(visitor, operator().claim("preferred_username", null).claim("email", "bo@example.com"));
+
+        assertThat(visitor.get("/", "cookie", cookie(back)).body()).contains("bo@example.com");
+    }
+
+    @Test
+    void behindATlsProxyCookiesAreSecureAndOnlyTheConsolesOwnAddressCounts() {
+        String[] proxy = {
+            "host", "10.0.0.7:8080", "x-forwarded-host", "elsewhere.example.com", "x-forwarded-proto", "https"
+        };
+        Response away = visitor.get("/sign-in/oidc", proxy);
+        issuer.authorize(header(away, "Location"), operator());
+        Function<String, Integer> signOutFrom = origin -> visitor.send(
+                        "POST",
+                        "/sign-out",
+                        "",
+                        Stream.concat(Stream.of(proxy), Stream.of("origin", origin))
+                                .toArray(String[]::new))
+                .status();
+
+        assertThat(header(away, "Set-Cookie")).contains("; Secure", "HttpOnly");
+        assertThat(signOutFrom.apply(LoopbackIssuer.CONSOLE)).isEqualTo(303);
+        assertThat(signOutFrom.apply("https://elsewhere.example.com")).isEqualTo(403);
+    }
+
+    @Test
+    void entrasTokensOfVersionTwoWorkAndTheOthersSayWhatToChange() {
+        JWTClaimsSet.Builder application = operator()
+                .claim("preferred_username", null)
+                .claim("ver", "2.0")
+                .claim("azp", "factory")
+                .claim("idtyp", "app");
+        visitor.assertHasRights(User.Rights.OPERATOR, "authorization", "Bearer " + signed(application));
+
+        JWTClaimsSet.Builder first = operator()
+                .claim("ver", "1.0")
+                .issuer("https://sts.windows.net/tenant/")
+                .audience("api://" + LoopbackIssuer.CLIENT);
+        Response refused = visitor.get("/api/v1/pipelines", "authorization", "Bearer " + signed(first));
+        assertThat(refused.status() + " " + refused.body()).startsWith("401").contains("requestedAccessTokenVersion");
+
+        Map<String, String> byGroups = new HashMap<>(issuer.settings());
+        byGroups.put("PENSTOCK_OIDC_ROLES_CLAIM", "groups");
+        assertThat(signIn(new Visitor(byGroups), issuer.claims().claim("_claim_names", Map.of("groups", "src1")))
+                        .body())
+                .contains("too many groups");
     }
 
     @Test

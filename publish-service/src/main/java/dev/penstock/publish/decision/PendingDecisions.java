@@ -35,6 +35,7 @@ public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
     }
 
     private void carryOut(DecisionOutcome decided) {
+        decided.decision().requireUnmoved(keeper.shown().orElse(0L));
         GateDecisions gate = new GateDecisions(keeper, decided);
         switch (decided.decision().kind()) {
             case RELEASE -> gate.release();

@@ -23,14 +23,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * Carries out {@code pin} and {@code unpin}. Whatever the gate, a pin is views over the versioned tables, or clones of
  * tables that are gated in place.
  */
 public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, PublishSpec spec) {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,39}");
 
     void pin(DecisionOutcome decided) {
         Records records = lease.records();
@@ -47,7 +45,8 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
                     "it already keeps run " + existing.get().run(),
                     "Unpin it first, or choose another name.");
         }
-        Pin pin = existing.orElseGet(() -> new Pin(name, run.id(), schemaFor(name), spec.readers()));
+        Pin pin = existing.orElseGet(
+                () -> new Pin(name, run.id(), Pins.schemaFor(name, spec, raw.dialect()), spec.readers()));
         String verdict = verdictOf(records, run);
         String outcome = "run " + run.id() + " stays readable as schema " + pin.schema();
         if (existing.isPresent()) {
@@ -164,21 +163,6 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
                         .map(Verdict.Outcome::word);
         return verdict.orElseThrow(() -> DecisionOutcome.refusal(
                 run, "it has not passed its audit, or was rolled back", "Pin another run, or release this one first."));
-    }
-
-    private String schemaFor(String name) {
-        String schema = spec.schema() + "_" + name;
-        if (!NAME.matcher(name).matches() || name.matches("(?i)(.*_)?(raw|next|quarantine|stage[12])")) {
-            throw new PenstockException(
-                    "pin " + name,
-                    "that cannot be a pin's name",
-                    "Use up to 40 letters, digits, underscores and hyphens, such as 2025_03; `raw`, `next`, `quarantine`, `stage1` and `stage2` are Penstock's own.");
-        }
-        raw.dialect().objectionTo(schema).ifPresent(objection -> {
-            throw new PenstockException(
-                    "pin " + name, "its schema cannot be named " + schema + ": " + objection, "Choose a shorter name.");
-        });
-        return schema;
     }
 
     private String row(Pin pin) {

@@ -1,6 +1,7 @@
 package dev.penstock.check.kind;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.penstock.check.Band;
 import dev.penstock.check.Finding;
 import dev.penstock.check.Measure;
 import dev.penstock.check.MeasureRule;
@@ -11,7 +12,6 @@ import dev.penstock.check.RunNames;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -66,11 +66,7 @@ public record Anomaly(Measure measure, BigDecimal deviations, int minRuns, int w
                 usual.deviation().multiply(deviations).add(measuring.tolerance().of(usual.median()));
         return Finding.of(
                 value.subtract(usual.median()).abs().compareTo(band) <= 0,
-                "%s, and usually %s give or take %s"
-                        .formatted(
-                                Finding.plain(value),
-                                Finding.plain(usual.median()),
-                                Finding.plain(band.round(new MathContext(4)))),
+                Finding.plain(value) + ", and " + new Band(usual.median(), band).describe(),
                 value);
     }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param comments what readers' catalog is to say, by column; the table's own is under the empty name
  * @param masks how each masked column is masked
  * @param sql a model's
+ * @param inputs the tables that history or dbt makes it from
  */
 public record Provenance(
         Kind kind,
@@ -21,8 +22,13 @@ public record Provenance(
         Map<String, List<String>> formerNames,
         @Nullable Map<String, String> comments,
         @Nullable Map<String, String> masks,
-        @Nullable String sql) {
+        @Nullable String sql,
+        @Nullable Origin origin,
+        @Nullable List<String> inputs) {
     public static final Provenance DERIVED = new Provenance(Kind.DERIVED, null, Map.of(), Map.of());
+
+    /** @param name of the table, or of the files, in that source */
+    public record Origin(String source, String name) {}
 
     public enum Kind {
         /** It equals a table of a source. */
@@ -38,20 +44,28 @@ public record Provenance(
             @Nullable String wildcard,
             Map<String, String> sourceNames,
             Map<String, List<String>> formerNames) {
-        this(kind, wildcard, sourceNames, formerNames, null, null, null);
+        this(kind, wildcard, sourceNames, formerNames, null, null, null, null, null);
     }
 
     public static Provenance ofModel(String sql) {
-        return new Provenance(Kind.DERIVED, null, Map.of(), Map.of(), null, null, sql);
+        return new Provenance(Kind.DERIVED, null, Map.of(), Map.of(), null, null, sql, null, null);
     }
 
     public Provenance withComments(@Nullable Map<String, String> said) {
-        return new Provenance(kind, wildcard, sourceNames, formerNames, said, masks, sql);
+        return new Provenance(kind, wildcard, sourceNames, formerNames, said, masks, sql, origin, inputs);
     }
 
     public Provenance withMasks(Map<String, String> byColumn) {
         return new Provenance(
-                kind, wildcard, sourceNames, formerNames, comments, byColumn.isEmpty() ? null : byColumn, sql);
+                kind,
+                wildcard,
+                sourceNames,
+                formerNames,
+                comments,
+                byColumn.isEmpty() ? null : byColumn,
+                sql,
+                origin,
+                inputs);
     }
 
     public String sourceNameOf(String column) {
@@ -63,6 +77,14 @@ public record Provenance(
     }
 
     public Provenance withFormerNames(Map<String, List<String>> names) {
-        return new Provenance(kind, wildcard, sourceNames, names, comments, masks, sql);
+        return new Provenance(kind, wildcard, sourceNames, names, comments, masks, sql, origin, inputs);
+    }
+
+    public Provenance from(Origin where) {
+        return new Provenance(kind, wildcard, sourceNames, formerNames, comments, masks, sql, where, inputs);
+    }
+
+    public Provenance madeFrom(@Nullable List<String> tables) {
+        return new Provenance(kind, wildcard, sourceNames, formerNames, comments, masks, sql, origin, tables);
     }
 }

@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.penstock.ledger.CheckResult;
+import dev.penstock.ledger.Figures;
 import dev.penstock.ledger.Run;
+import dev.penstock.ledger.RunLine;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.store.RowChanges;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The reports for programs. Fields may be added, and are never renamed or taken away. */
 public final class ReportJson {
@@ -131,5 +136,38 @@ public final class ReportJson {
                 .put("changedSince", result.trace().changedSince())
                 .put("measured", result.trace().measured())
                 .put("detail", result.detail());
+    }
+
+    /** @param lines newest first */
+    public static ObjectNode timeline(String pipeline, List<RunLine> lines, Figures figures) {
+        ObjectNode root = JsonNodeFactory.instance.objectNode().put("pipeline", pipeline);
+        ArrayNode runs = root.putArray("runs");
+        for (RunLine line : lines) {
+            Optional<RowChanges> changes = figures.of(line.id()).map(Figures.OfRun::changes);
+            ObjectNode run = runs.addObject()
+                    .put("run", line.id())
+                    .put("state", line.run().state().word())
+                    .put("label", line.run().label())
+                    .put(
+                            "verdict",
+                            line.audit().map(audit -> audit.outcome().word()).orElse(null))
+                    .put("released", line.wasReleased())
+                    .put("rolledBack", line.rolledBack())
+                    .put("startedAt", text(line.run().startedAt()))
+                    .put("loadedAt", text(line.run().loadedAt()))
+                    .put("auditedAt", text(line.audit().map(RunLine.Audit::at).orElse(null)))
+                    .put(
+                            "publishedAt",
+                            text(line.publish().map(RunLine.Publish::at).orElse(null)))
+                    .put("added", changes.map(RowChanges::added).orElse(null))
+                    .put("changed", changes.map(RowChanges::changed).orElse(null))
+                    .put("removed", changes.map(RowChanges::removed).orElse(null));
+            figures.of(line.id()).map(Figures.OfRun::heldBy).orElse(List.of()).forEach(run.putArray("heldBy")::add);
+        }
+        return root;
+    }
+
+    private static @Nullable String text(@Nullable Instant instant) {
+        return instant == null ? null : instant.toString();
     }
 }

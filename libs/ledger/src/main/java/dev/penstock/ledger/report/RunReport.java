@@ -1,10 +1,14 @@
 package dev.penstock.ledger.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.error.PenstockException;
+import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Ledger;
+import dev.penstock.ledger.Records;
+import dev.penstock.ledger.Requests;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.Verdict;
@@ -17,6 +21,7 @@ import dev.penstock.text.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -25,6 +30,8 @@ import java.util.stream.Collectors;
  * @param comparedWith the run that {@code changes} are counted against; absent if it was the first that readers could see
  * @param changes by the table's name
  * @param departures the tables and columns that run had and this one lacks, a line each
+ * @param acceptances those that its verdict rests on
+ * @param requests those that it was loaded for
  */
 public record RunReport(
         Pipeline pipeline,
@@ -36,7 +43,9 @@ public record RunReport(
         Map<String, RowChanges> changes,
         List<String> departures,
         Evidence evidence,
-        List<Decision> decisions) {
+        List<Decision> decisions,
+        List<Decision> acceptances,
+        List<Requests.Entry> requests) {
 
     /** @param number empty for the newest */
     public static RunReport of(Pipeline pipeline, Ledger ledger, Optional<Long> number) {
@@ -59,6 +68,7 @@ public record RunReport(
                             .collect(Collectors.toMap(
                                     LoadedTable::name,
                                     table -> seen.isEmpty() ? new RowChanges(table.rows(), 0, 0) : table.changes())));
+            List<CheckResult> results = records.audits().results(run.id());
             return new RunReport(
                     pipeline,
                     run,
@@ -70,9 +80,25 @@ public record RunReport(
                     kept.filter(id -> run.state() != RunState.LOADING)
                             .map(id -> manifest.departuresSince(records.runs().manifest(id)))
                             .orElse(List.of()),
-                    Evidence.of(ledger.warehouse(), records.audits().results(run.id())),
-                    records.decisions().on(run.id()));
+                    Evidence.of(ledger.warehouse(), results),
+                    records.decisions().on(run.id()),
+                    verdict.map(given -> acceptancesBehind(results, given, records))
+                            .orElse(List.of()),
+                    run.label() == null ? List.of() : new Requests(records).behind(run));
         });
+    }
+
+    private static List<Decision> acceptancesBehind(List<CheckResult> results, Verdict verdict, Records records) {
+        Set<String> excused = results.stream()
+                .filter(result -> result.trace().acceptedRows() > 0)
+                .map(CheckResult::name)
+                .collect(toSet());
+        return excused.isEmpty()
+                ? List.of()
+                : records.decisions().acceptancesAt(verdict.auditedAt()).stream()
+                        .filter(acceptance -> excused.contains(acceptance.subject())
+                                && requireNonNull(acceptance.run()) <= verdict.run())
+                        .toList();
     }
 
     /** @throws PenstockException if the pipeline has no run */

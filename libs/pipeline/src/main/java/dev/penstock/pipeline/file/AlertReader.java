@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.pipeline.AlertSpec;
 import dev.penstock.pipeline.AlertSpec.Kind;
 import dev.penstock.pipeline.AzureSpec;
+import dev.penstock.pipeline.LineageSpec;
 import dev.penstock.text.Secret;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
@@ -53,6 +54,14 @@ final class AlertReader {
                 : EnumSet.complementOf(EnumSet.of(Kind.PUBLISHED));
         return new AlertSpec(
                 target, events, alert.optional("include_rows").map(Value::flag).orElse(false));
+    }
+
+    static LineageSpec lineage(Value value) {
+        Section lineage = value.section("url", "api_key", "namespace");
+        return new LineageSpec(
+                url(lineage.required("url")),
+                lineage.optional("api_key").map(key -> new Secret(key.text())),
+                lineage.optional("namespace").map(Value::text).orElse("penstock"));
     }
 
     private static AlertSpec.Smtp smtp(Value value, Optional<AzureSpec> azure) {

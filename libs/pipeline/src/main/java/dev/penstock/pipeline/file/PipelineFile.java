@@ -84,6 +84,7 @@ public final class PipelineFile {
                 "due",
                 "stuck_after",
                 "alerts",
+                "lineage",
                 "remind_after",
                 "mask_key");
         String name = name(root.required("name"));
@@ -136,6 +137,9 @@ public final class PipelineFile {
                                 .map(alert -> AlertReader.read(alert, azure))
                                 .toList()
                         : List.of(),
+                root.optional("lineage")
+                        .filter(any -> parts.contains(Part.ALERTS))
+                        .map(AlertReader::lineage),
                 root.optional("remind_after").map(Value::duration).orElse(REMIND_AFTER),
                 maskKey,
                 Path.of(document.variables().find("PENSTOCK_HOME").orElse(".penstock")));

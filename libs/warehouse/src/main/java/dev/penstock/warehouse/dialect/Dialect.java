@@ -7,6 +7,7 @@ import dev.penstock.table.TableName;
 import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -68,6 +69,9 @@ public interface Dialect extends Expressions {
      * bare names. Returns the text to run.
      */
     String asReader(Session session, String schema, String query);
+
+    /** As {@link #asReader}, where these queries go by their names, and no schema's tables do. */
+    String withTables(Session session, Map<String, String> tables, String query);
 
     Hashing hashing();
 

@@ -18,6 +18,7 @@ import dev.penstock.warehouse.sqlserver.SqlServerHashing;
 import dev.penstock.warehouse.sqlserver.SqlServerUserTables;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -138,6 +139,11 @@ public final class FabricDialect implements Dialect {
     @Override
     public String asReader(Session session, String schema, String query) {
         return sqlServer.asReader(session, schema, query);
+    }
+
+    @Override
+    public String withTables(Session session, Map<String, String> named, String query) {
+        return sqlServer.withTables(session, named, query);
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -185,6 +186,15 @@ public final class PostgresDialect implements Dialect {
     public String asReader(Session session, String schema, String query) {
         session.execute("set local search_path = " + quote(schema) + ", public");
         return query;
+    }
+
+    @Override
+    public String withTables(Session session, Map<String, String> tables, String query) {
+        session.execute("set local search_path = ''");
+        return tables.entrySet().stream()
+                        .map(table -> quote(table.getKey()) + " as not materialized (" + table.getValue() + ")")
+                        .collect(joining(", ", "with ", "\n"))
+                + over(query, inner -> "select * from " + inner);
     }
 
     @Override

@@ -6,7 +6,9 @@ import dev.penstock.error.PenstockException;
 import dev.penstock.sql.SqlLexer;
 import dev.penstock.sql.SqlToken;
 import dev.penstock.table.TableName;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -24,12 +26,18 @@ final class AdHocQuery {
 
     /** Defines each of the schema's views that the query names in a WITH clause, unless the query does so itself. */
     static String of(String query, String schema, List<String> views) {
+        Map<String, String> queries = new LinkedHashMap<>();
+        views.forEach(view -> queries.put(view, "select * from " + SqlServerSql.quote(new TableName(schema, view))));
+        return of(query, queries);
+    }
+
+    /** @param tables the query for each, by its name */
+    static String of(String query, Map<String, String> tables) {
         List<SqlToken> code = SqlLexer.code(query);
         requireReading(code);
-        List<String> definitions = views.stream()
+        List<String> definitions = tables.keySet().stream()
                 .filter(view -> code.stream().anyMatch(token -> names(token, view)) && !defines(code, view))
-                .map(view -> SqlServerSql.quote(view) + " as (select * from "
-                        + SqlServerSql.quote(new TableName(schema, view)) + ")")
+                .map(view -> SqlServerSql.quote(view) + " as (" + tables.get(view) + ")")
                 .toList();
         if (definitions.isEmpty()) {
             return query;

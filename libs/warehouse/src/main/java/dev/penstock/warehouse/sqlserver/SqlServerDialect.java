@@ -13,6 +13,7 @@ import dev.penstock.warehouse.dialect.Views;
 import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -130,6 +131,11 @@ public final class SqlServerDialect implements Dialect {
                 schema,
                 Stream.concat(views.namesIn(session, schema).stream(), tables.namesIn(session, schema).stream())
                         .toList());
+    }
+
+    @Override
+    public String withTables(Session session, Map<String, String> named, String query) {
+        return AdHocQuery.of(query, named);
     }
 
     @Override

@@ -17,12 +17,15 @@ import static j2html.TagCreator.text;
 import static j2html.TagCreator.textarea;
 import static j2html.TagCreator.ul;
 
+import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Decision;
-import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunLine;
+import dev.penstock.ledger.Verdict;
 import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.board.Standing;
+import dev.penstock.monitor.board.Watched;
 import dev.penstock.monitor.console.part.Page;
+import dev.penstock.monitor.console.part.Receipts;
 import dev.penstock.monitor.console.part.Show;
 import dev.penstock.monitor.console.part.Tone;
 import dev.penstock.monitor.http.Links;
@@ -43,7 +46,15 @@ import java.util.stream.Stream;
  *
  * @param values what the link, or an attempt that was refused, has filled in
  */
-public record FormPage(Standing standing, User user, Map<String, String> values, Optional<Refusal> refusal) {
+public record FormPage(
+        Standing standing, User user, Map<String, String> values, Optional<Refusal> refusal, Outlook outlook) {
+    /** What a decision about a run would mean. */
+    public interface Outlook {
+        List<CheckResult> resultsOf(RunLine run);
+
+        DiffPage diff(long from, long to);
+    }
+
     /** @param verb on its button */
     private record Question(String name, String effect, String verb, DomContent fields) {}
 
@@ -75,12 +86,25 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
     private Question release() {
         String effect = "Readers will see run " + run() + insteadOfShown()
                 + ", all its tables at once, as it is. It excuses no later run.";
-        boolean newestHeld = standing.status().held().map(Run::id).equals(Optional.of(run()));
-        Stream<DomContent> failed = standing.status().results().stream()
+        RunLine line = standing.kept(run());
+        List<CheckResult> failed = outlook.resultsOf(line).stream()
                 .filter(result -> result.status().holds())
-                .map(result -> li(text(result.name() + " "), Show.finding(result)));
-        DomContent warning = Show.banner(Tone.WARN, text("It failed its audit."), ul().with(failed), Show.nothing());
-        DomContent fields = each(hidden("run", run()), Show.when(newestHeld, () -> warning));
+                .toList();
+        DomContent warning = Show.when(
+                line.audit()
+                        .filter(audit -> audit.outcome() == Verdict.Outcome.HELD)
+                        .isPresent(),
+                () -> Show.banner(
+                        Tone.WARN,
+                        text("It failed its audit."),
+                        ul(each(failed, result -> li(text(result.name() + " "), Show.finding(result)))),
+                        Show.nothing()));
+        DomContent fields = each(
+                hidden("run", run()),
+                seen(),
+                Show.ifAny(standing.rollbackOf(line), Receipts::rollback),
+                warning,
+                changes(run()));
         return new Question("Release run " + run(), effect, "Release run " + run(), fields);
     }
 
@@ -108,10 +132,24 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
     private Question rollBack() {
         String effect = "Readers will see an earlier run" + insteadOfShown()
                 + ", and nothing new is published until someone resumes.";
-        Stream<DomContent> earlier = standing.runs().stream()
+        List<RunLine> earlier = standing.runs().stream()
                 .filter(line -> standing.rollbackTargets().contains(line.id()))
+                .toList();
+        Optional<RunLine> chosen = earlier.stream()
+                .filter(line -> Long.toString(line.id()).equals(value("run")))
+                .findFirst()
+                .or(() -> earlier.stream().findFirst());
+        Stream<DomContent> choices = Stream.concat(earlier.stream().limit(Watched.RECENT_RUNS), chosen.stream())
+                .distinct()
                 .map(this::choice);
-        DomContent fields = field("run", "Go back to", "", select().isRequired().with(earlier));
+        DomContent fields = each(
+                seen(),
+                field(
+                        "run",
+                        "Go back to",
+                        "",
+                        select().isRequired().withData("previews", "brief").with(choices)),
+                Show.ifAny(chosen, line -> changes(line.id())));
         return new Question("Roll " + standing.name() + " back", effect, "Roll back", fields);
     }
 
@@ -125,7 +163,7 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
     private Question resume() {
         String effect =
                 "A load is asked for, and the gate moves again once it has ended. The runs that were rolled back return only by a release.";
-        return new Question("Resume " + standing.name(), effect, "Resume", Show.nothing());
+        return new Question("Resume " + standing.name(), effect, "Resume", seen());
     }
 
     private Question pin() {
@@ -139,8 +177,25 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
     }
 
     private Question unpin() {
+        List<String> users = standing.status().pipeline().checks().stream()
+                .filter(check -> check.rule().comparedPin().equals(Optional.of(value("name"))))
+                .map(check ->
+                        check.name().orElse(check.table() + ": " + check.rule().describe()))
+                .toList();
         String effect = "Its schema is dropped, so reports that read it stop working, and its run may expire.";
-        return new Question("Unpin " + value("name"), effect, "Unpin", hidden("name", value("name")));
+        return new Question(
+                "Unpin " + value("name"),
+                effect,
+                "Unpin",
+                each(
+                        hidden("name", value("name")),
+                        Show.when(
+                                !users.isEmpty(),
+                                () -> Show.banner(
+                                        Tone.WARN,
+                                        text("Without it these checks cannot run, which holds every later run."),
+                                        ul(each(users, check -> li(check))),
+                                        Show.nothing()))));
     }
 
     private Page page(String sendTo, Question question) {
@@ -157,7 +212,11 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
                 question.fields(),
                 field("reason", "Reason", hint, reason),
                 Show.actions(button(question.verb()).withClass("button primary"), Show.action(back(), "Cancel")));
-        DomContent sheet = form(content).withMethod("post").withAction(sendTo).withClass("card sheet");
+        DomContent sheet = form(content)
+                .withMethod("post")
+                .withAction(sendTo)
+                .withData("drafts", "true")
+                .withClass("card sheet");
         return new Page(question.name(), Page.Crumb.to(standing.name()), false, List.of(sheet));
     }
 
@@ -179,6 +238,15 @@ public record FormPage(Standing standing, User user, Map<String, String> values,
 
     static DomContent hidden(String name, Object value) {
         return input().withType("hidden").withName(name).withValue(value.toString());
+    }
+
+    /** Always of this page, so that a form that was refused as stale can be sent again once it has been read. */
+    private DomContent seen() {
+        return hidden("seen", standing.shown().orElse(0L));
+    }
+
+    private DomContent changes(long run) {
+        return Show.ifAny(standing.shown(), shown -> outlook.diff(shown, run).brief());
     }
 
     private String insteadOfShown() {

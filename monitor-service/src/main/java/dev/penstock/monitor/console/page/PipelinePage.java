@@ -4,7 +4,7 @@ import static j2html.TagCreator.code;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.li;
-import static j2html.TagCreator.section;
+import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.strong;
 import static j2html.TagCreator.text;
@@ -47,21 +47,6 @@ public record PipelinePage(Call call, String name, Reading<Standing> reading, Fi
         return new Page(name + ": " + concerns.word(), List.of(Page.Crumb.HOME), true, blocks);
     }
 
-    /** Every run that is kept. */
-    public Page allRuns() {
-        List<RunLine> runs = reading.lastOrThrow().runs();
-        List<DomContent> blocks = List.of(
-                Page.top(
-                        h1("Runs"),
-                        text(Words.count(runs.size(), "run") + " kept. Older ones expire."),
-                        Show.nothing()),
-                Page.notices(Show.ifAny(
-                        reading.fault(),
-                        fault -> Concerns.unreadable(fault, reading.value()).banner())),
-                section(new RunTable(name, runs, figures).grid()).withId("runs"));
-        return new Page("Runs of " + name, Page.Crumb.to(name), true, blocks);
-    }
-
     private DomContent actions(Standing standing) {
         String rollBack = Links.decide(name, Decision.Kind.ROLLBACK);
         return each(
@@ -79,13 +64,17 @@ public record PipelinePage(Call call, String name, Reading<Standing> reading, Fi
                 lastRuns(standing.runs()),
                 trends.rowCounts(),
                 trends.checkResults(),
+                Show.when(
+                        call.user().isOperator() && standing.shown().isPresent(),
+                        () -> p(Show.linkTo(Links.pipeline(name) + "/suggestions", "Suggest more checks"))
+                                .withId("suggest")),
                 pins(standing.status().pins()),
                 new DecisionList(standing.decisions(), call.user()).block());
     }
 
     private DomContent lastRuns(List<RunLine> runs) {
         DomContent more = Show.when(
-                runs.size() > RUNS_LISTED, () -> Show.linkTo(Links.runs(name), "All " + runs.size() + " runs"));
+                runs.size() > 1, () -> Show.linkTo(Links.runs(name), "Timeline of " + Words.count(runs.size(), "run")));
         DomContent listed = runs.isEmpty()
                 ? Show.empty("Nothing has been loaded yet. The first run will appear here.")
                 : new RunTable(name, runs.stream().limit(RUNS_LISTED).toList(), figures).grid();

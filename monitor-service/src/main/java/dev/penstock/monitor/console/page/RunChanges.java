@@ -2,6 +2,7 @@ package dev.penstock.monitor.console.page;
 
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.small;
+import static j2html.TagCreator.span;
 import static j2html.TagCreator.td;
 import static j2html.TagCreator.text;
 import static j2html.TagCreator.th;
@@ -11,6 +12,7 @@ import static j2html.TagCreator.wbr;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.monitor.console.part.Show;
+import dev.penstock.monitor.http.Links;
 import dev.penstock.store.RowChanges;
 import dev.penstock.text.Words;
 import j2html.tags.DomContent;
@@ -26,7 +28,16 @@ record RunChanges(RunReport report) {
         return Show.block(
                 "changes",
                 "Changes",
-                Show.ifAny(report.comparedWith(), run -> Show.quiet("Against run " + run + caveat)),
+                Show.ifAny(
+                        report.comparedWith(),
+                        run -> span(
+                                Show.quiet("Against run " + run + caveat + " · "),
+                                Show.linkTo(
+                                        Links.diff(
+                                                report.pipeline().name(),
+                                                run,
+                                                report.run().id()),
+                                        "What changed"))),
                 Show.grid(
                         "Changes", headings, report.manifest().tables().stream().map(this::row)));
     }

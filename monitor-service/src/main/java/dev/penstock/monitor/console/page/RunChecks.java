@@ -12,6 +12,7 @@ import static j2html.TagCreator.ul;
 
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Sample;
+import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.ledger.report.Evidence;
 import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.console.part.Show;
@@ -28,7 +29,7 @@ import java.util.stream.IntStream;
  *
  * @param evidence as this user may see it
  */
-record RunChecks(String pipeline, long run, Evidence evidence, User user) {
+record RunChecks(String pipeline, long run, Evidence evidence, Manifest manifest, User user) {
     /** The others have their rows on their own pages. */
     private static final int CHECKS_WITH_ROWS = 10;
 
@@ -54,7 +55,8 @@ record RunChecks(String pipeline, long run, Evidence evidence, User user) {
                 CheckPage.acceptance(pipeline, run, result));
         Optional<Sample> sample =
                 Optional.ofNullable(withRows ? evidence.samples().get(result.name()) : null);
-        DomContent rows = Show.ifAny(sample, some -> Show.rows(result.name(), some.shortened(LONGEST_VALUE)));
+        DomContent rows =
+                Show.ifAny(sample, some -> CheckPage.rows(pipeline, run, manifest, result, some, LONGEST_VALUE));
         return article(header(Tone.of(result.status()).icon(), name, actions), rows)
                 .withClass("card finding");
     }

@@ -5,6 +5,7 @@ import static j2html.TagCreator.dl;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.h1;
 import static j2html.TagCreator.text;
+import static java.util.Objects.requireNonNull;
 
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Decision;
@@ -15,10 +16,12 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.monitor.board.Reading;
 import dev.penstock.monitor.board.Standing;
+import dev.penstock.monitor.console.part.Concern;
 import dev.penstock.monitor.console.part.Concerns;
 import dev.penstock.monitor.console.part.DecisionList;
 import dev.penstock.monitor.console.part.Page;
 import dev.penstock.monitor.console.part.Receipts;
+import dev.penstock.monitor.console.part.RunTable;
 import dev.penstock.monitor.console.part.Show;
 import dev.penstock.monitor.console.part.Tone;
 import dev.penstock.monitor.http.Links;
@@ -34,24 +37,38 @@ import java.util.Optional;
 /** One run: what failed and in which rows, its steps, what changed, and every check. */
 public record RunPage(Call call, Reading<Standing> reading, RunLine line, Reading<RunReport> report) {
     public Page page() {
-        RunState state = line.run().state();
         Optional<RunChecks> checks = report.value()
                 .map(read -> new RunChecks(
-                        pipeline(), line.id(), new Redaction(call.user()).of(read.evidence()), call.user()));
+                        pipeline(),
+                        line.id(),
+                        new Redaction(call.user()).of(read.evidence()),
+                        read.manifest(),
+                        call.user()));
         List<Decisions.Entry> decisions = standing().decisions().stream()
                 .filter(entry -> Objects.equals(entry.decision().run(), line.id()))
                 .toList();
-        DomContent heading = each(h1("Run " + line.id()), Tone.of(state).badge(state.word()));
+        DomContent heading = each(h1("Run " + line.id()), RunTable.badge(line));
         List<DomContent> blocks = List.of(
-                Page.top(heading, lead(), Show.when(call.user().isOperator(), this::actions)),
-                Page.notices(new Receipts(standing(), call).banners(), trouble()),
+                Page.top(
+                        heading,
+                        lead(),
+                        each(
+                                Show.when(
+                                        line.run().state() != RunState.LOADING,
+                                        () -> Show.action(Links.lineage(pipeline(), line.id()), "Lineage")),
+                                Show.when(call.user().isOperator(), this::actions))),
+                Page.notices(
+                        Show.ifAny(standing().rollbackOf(line), Receipts::rollback),
+                        new Receipts(standing(), call).banners(),
+                        trouble(),
+                        Show.ifAny(report.value(), this::acceptances)),
                 Show.ifAny(checks, RunChecks::findings),
                 steps(),
                 Show.ifAny(report.value(), read -> new RunChanges(read).block()),
                 Show.ifAny(checks, RunChecks::all),
                 new DecisionList(decisions, call.user()).block());
         return new Page(
-                pipeline() + ", run " + line.id() + ": " + state.word(), Page.Crumb.to(pipeline()), true, blocks);
+                pipeline() + ", run " + line.id() + ": " + line.word(), Page.Crumb.to(pipeline()), true, blocks);
     }
 
     private Standing standing() {
@@ -67,14 +84,34 @@ public record RunPage(Call call, Reading<Standing> reading, RunLine line, Readin
         if (fault.isPresent()) {
             return Concerns.unreadable(fault.get(), reading.value()).banner();
         }
-        return Show.when(report.value().isEmpty(), () -> Show.note(Tone.BUSY, text("Counting this run's changes…")));
+        return Concerns.unconfirmed(reading)
+                .map(Concern::banner)
+                .orElseGet(() -> Show.when(
+                        report.value().isEmpty(), () -> Show.note(Tone.BUSY, text("Counting this run's changes…"))));
     }
 
     private DomContent lead() {
         Optional<String> named = Optional.ofNullable(line.run().label());
         return each(
                 standing().shown().map(this::readersSee).orElse(text("Readers see nothing yet.")),
-                Show.ifAny(named, name -> each(text(" Its label is "), code(name), text("."))));
+                Show.ifAny(named, name -> each(text(" Its label is "), code(name), text("."))),
+                Show.ifAny(
+                        report.value(),
+                        read -> each(read.requests().stream()
+                                .filter(request -> !request.reason().isEmpty()
+                                        && !request.reason().equals(line.run().label()))
+                                .limit(3)
+                                .map(request -> text(" " + request.by() + " asked for it: " + request.reason())))));
+    }
+
+    private DomContent acceptances(RunReport read) {
+        return each(read.acceptances().stream()
+                .limit(5)
+                .map(acceptance -> Receipts.acceptance(
+                        acceptance,
+                        Show.action(
+                                Links.check(pipeline(), line.id(), requireNonNull(acceptance.subject())) + "#accepted",
+                                "Which rows"))));
     }
 
     private DomContent readersSee(long shown) {
@@ -88,7 +125,7 @@ public record RunPage(Call call, Reading<Standing> reading, RunLine line, Readin
     private DomContent actions() {
         boolean earlier = standing().rollbackTargets().contains(line.id());
         return each(
-                Show.when(line.publish().isPresent(), () -> decide(Decision.Kind.PIN, "Pin…")),
+                Show.when(line.publish().isPresent() && !line.rolledBack(), () -> decide(Decision.Kind.PIN, "Pin…")),
                 Show.when(earlier, () -> decide(Decision.Kind.ROLLBACK, "Roll back to it…")),
                 Show.when(line.run().state() == RunState.HELD, () -> Show.action(Links.load(pipeline()), "Load now…")),
                 Show.when(isReleasable(), () -> decide(Decision.Kind.RELEASE, "Release…")));

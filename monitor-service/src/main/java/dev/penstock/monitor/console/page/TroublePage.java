@@ -19,9 +19,22 @@ import j2html.tags.DomContent;
 import java.util.List;
 
 /** Says why a request was refused; and where signing in would help, offers that. */
-public record TroublePage(AccessSettings settings, Request request, Refusal refusal) {
+public record TroublePage(AccessSettings settings, Request request, String next, Refusal refusal) {
     public Page page() {
-        return refusal.status() == 401 ? signIn() : explanation();
+        return refusal.status() != 401
+                ? explanation()
+                : signIn(
+                        settings,
+                        next,
+                        isSigningIn()
+                                ? alert(refusal)
+                                : Show.when(
+                                        !request.isRead(),
+                                        () -> Show.banner(
+                                                Tone.WARN,
+                                                text("Your session has ended, so nothing was recorded."),
+                                                p("Sign in, and send the form again. It keeps what you typed."),
+                                                Show.nothing())));
     }
 
     static DomContent alert(Refusal refusal) {
@@ -40,7 +53,14 @@ public record TroublePage(AccessSettings settings, Request request, Refusal refu
         DomContent sheet = div(
                         h1(name),
                         p(refusal.summary() + ". " + refusal.fix()).withClass("lead"),
-                        div(Show.action("/", "All pipelines")).withClass("actions"))
+                        div(refusal.status() == 403
+                                                && isSigningIn()
+                                                && settings.oidc().isPresent()
+                                        ? Show.mainAction(
+                                                "/sign-in/oidc?" + Urls.query("next", next, "other", "account"),
+                                                "Use another account")
+                                        : Show.action("/", "All pipelines"))
+                                .withClass("actions"))
                 .withId("trouble")
                 .withClass("card sheet");
         // A page that is not available fills itself in once it is.
@@ -51,12 +71,8 @@ public record TroublePage(AccessSettings settings, Request request, Refusal refu
         return request.path().startsWith("/sign-in");
     }
 
-    private Page signIn() {
-        String next = !isSigningIn() && request.isRead()
-                ? request.target()
-                : request.path().equals("/sign-in") && request.method().equals("POST")
-                        ? request.form().getOrDefault("next", "/")
-                        : "/";
+    /** @param next the page to go on to */
+    public static Page signIn(AccessSettings settings, String next, DomContent why) {
         boolean hasIssuer = settings.oidc().isPresent();
         DomContent byToken = form(
                         FormPage.hidden("next", next),
@@ -76,7 +92,7 @@ public record TroublePage(AccessSettings settings, Request request, Refusal refu
                 .withAction("/sign-in");
         DomContent sheet = div(
                         h1("Sign in"),
-                        Show.when(isSigningIn(), () -> alert(refusal)),
+                        why,
                         Show.when(
                                 hasIssuer,
                                 () -> div(Show.mainAction(

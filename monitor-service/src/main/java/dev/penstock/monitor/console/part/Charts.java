@@ -5,14 +5,17 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.tag;
 
+import dev.penstock.check.Band;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
 import java.math.BigDecimal;
 import java.text.NumberFormat;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -27,24 +30,40 @@ public final class Charts {
     private static final int MARGIN = 8;
 
     /** @param says for the pointer's tooltip */
-    public record Point(long run, BigDecimal value, Tone tone, String says) {}
+    public record Point(long run, BigDecimal value, Tone tone, String says, Optional<Band> usual) {
+        public Point(long run, BigDecimal value, Tone tone, String says) {
+            this(run, value, tone, says, Optional.empty());
+        }
+    }
 
     private Charts() {}
 
     /** A value over runs, with its least and greatest written beside it, since the scale does not begin at zero. */
     public static DomContent line(String name, List<Point> points) {
-        BigDecimal least =
-                points.stream().map(Point::value).min(Comparator.naturalOrder()).orElseThrow();
-        BigDecimal most =
-                points.stream().map(Point::value).max(Comparator.naturalOrder()).orElseThrow();
+        List<BigDecimal> levels = points.stream()
+                .flatMap(point -> Stream.concat(
+                        Stream.of(point.value()),
+                        point.usual().stream().flatMap(band -> Stream.of(band.low(), band.high()))))
+                .toList();
+        BigDecimal least = Collections.min(levels);
+        BigDecimal most = Collections.max(levels);
         double range = most.subtract(least).doubleValue();
         IntFunction<String> x = i -> percent(points.size() == 1 ? 1 : i / (points.size() - 1.0));
-        IntUnaryOperator y = i -> range == 0
+        Function<BigDecimal, Integer> height = value -> range == 0
                 ? HEIGHT / 2
-                : (int) Math.round(MARGIN
-                        + (HEIGHT - 2 * MARGIN)
-                                * most.subtract(points.get(i).value()).doubleValue()
-                                / range);
+                : (int) Math.round(
+                        MARGIN + (HEIGHT - 2 * MARGIN) * most.subtract(value).doubleValue() / range);
+        IntUnaryOperator y = i -> height.apply(points.get(i).value());
+        double step = 1.0 / Math.max(1, points.size() - 1);
+        Stream<DomContent> bands = IntStream.range(0, points.size())
+                .boxed()
+                .flatMap(i -> points.get(i).usual().stream()
+                        .map(band -> tag("rect")
+                                .withClass("band")
+                                .attr("x", percent(Math.max(0, (i - 0.5) * step)))
+                                .attr("width", percent(i == 0 || i == points.size() - 1 ? step / 2 : step))
+                                .attr("y", height.apply(band.high()))
+                                .attr("height", Math.max(1, height.apply(band.low()) - height.apply(band.high())))));
         DomContent rules = each(
                 range == 0 ? List.of(HEIGHT / 2) : List.of(MARGIN, HEIGHT - MARGIN),
                 level -> segment("0", level, "100%", level, "rule"));
@@ -69,6 +88,7 @@ public final class Charts {
                                         "aria-label",
                                         name + ": between " + figure(least) + " and " + figure(most) + " from run "
                                                 + first + " to run " + last)
+                                .with(bands)
                                 .with(rules)
                                 .with(segments)
                                 .with(dots),

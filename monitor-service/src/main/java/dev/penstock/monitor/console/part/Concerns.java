@@ -36,6 +36,7 @@ public record Concerns(List<Concern> all, boolean published) {
         List<Concern> all = new ArrayList<>();
         reading.fault().ifPresent(fault -> all.add(unreadable(fault, reading.value())));
         reading.value().ifPresent(standing -> all.addAll(of(standing, user)));
+        unconfirmed(reading).ifPresent(all::add);
         if (reading.value().isEmpty() && all.isEmpty()) {
             all.add(Concern.plain(Tone.BUSY, "reading", text("Reading the ledger…")));
         }
@@ -77,6 +78,19 @@ public record Concerns(List<Concern> all, boolean published) {
 
     public boolean needAttention() {
         return tone() == Tone.BAD || tone() == Tone.WARN;
+    }
+
+    /** What was read before may no longer be true. */
+    public static Optional<Concern> unconfirmed(Reading<Standing> reading) {
+        return reading.value()
+                .filter(any -> !reading.current() && reading.fault().isEmpty())
+                .map(last -> Concern.plain(
+                        Tone.WARN,
+                        "unconfirmed",
+                        each(
+                                text("The ledger has not answered yet. This is how it stood "),
+                                Show.at(last.status().now()),
+                                text("."))));
     }
 
     public static Concern unreadable(PenstockException fault, Optional<Standing> last) {

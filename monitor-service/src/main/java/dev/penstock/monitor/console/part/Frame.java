@@ -27,7 +27,9 @@ import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Response;
 import dev.penstock.text.Digest;
+import dev.penstock.text.Words;
 import j2html.tags.DomContent;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -62,7 +64,13 @@ public final class Frame {
                 Show.linkTo("#main", "Skip to the content").withClass("skip"),
                 bar(page, user),
                 trail(page),
-                main().with(page.blocks()).withId("main").condAttr(page.live(), "data-live", "true"),
+                main().with(page.blocks())
+                        .withId("main")
+                        .condAttr(page.live(), "data-live", "true")
+                        .condAttr(
+                                page.asOf().isPresent(),
+                                "data-as-of",
+                                page.asOf().map(Instant::toString).orElse("")),
                 p().withId("announcer").withClass("unseen").attr("role", "status"));
         return Response.of(status, "text/html", document(html(about, content).withLang("en")));
     }
@@ -70,7 +78,11 @@ public final class Frame {
     private DomContent bar(Page page, User user) {
         DomContent logo = img().withSrc(address("icon.svg")).withAlt("");
         DomContent brand = a(logo, text("Penstock")).withHref("/").withClass("brand");
-        DomContent live = Show.when(page.live(), () -> span().withId("live").attr("role", "status"));
+        DomContent live = Show.when(
+                page.live() || page.asOf().isPresent(),
+                () -> span(page.asOf().map(at -> "As of " + Words.time(at)).orElse(""))
+                        .withId("live")
+                        .attr("role", "status"));
         DomContent who = Show.when(!user.equals(User.NOBODY), () -> who(user));
         return header(div(brand, live, who)).withClass("bar");
     }

@@ -1,6 +1,7 @@
 package dev.penstock.monitor.console.part;
 
 import static j2html.TagCreator.each;
+import static j2html.TagCreator.p;
 import static j2html.TagCreator.pre;
 import static j2html.TagCreator.text;
 
@@ -46,7 +47,8 @@ public record Receipts(Standing standing, Call call) {
         DomContent asked = each(
                 text(request.by() + " asked for a load "),
                 Show.ago(request.at()),
-                text(". The loader has yet to finish it."));
+                text((request.reason().isEmpty() ? "" : " (" + request.reason() + ")")
+                        + ". The loader has yet to finish it."));
         boolean loadFails = standing.status().failures().stream().anyMatch(failure -> failure.step() == Step.LOAD);
         // A run that is on its way, a new hold and a failing load each have a banner of their own.
         return switch (answer.outcome()) {
@@ -69,6 +71,30 @@ public record Receipts(Standing standing, Call call) {
             case DONE -> Show.note(Tone.GOOD, text(what + " is done."));
             case REFUSED -> Show.banner(Tone.BAD, text(what + " was refused."), pre(outcome), Show.nothing());
         };
+    }
+
+    /** Who let some rows pass, why, and until when. */
+    public static DomContent acceptance(Decision acceptance, DomContent actions) {
+        DomContent until = Optional.ofNullable(acceptance.until())
+                .map(end -> each(text(", until "), Show.at(end)))
+                .orElse(text(", for good"));
+        return Show.banner(
+                Tone.IDLE,
+                text("Rows that failed " + acceptance.subject() + " in run " + acceptance.run() + " are accepted."),
+                p(
+                        text(acceptance.by().osUser() + ", "),
+                        Show.at(acceptance.at()),
+                        until,
+                        text(": " + acceptance.reason())),
+                actions);
+    }
+
+    public static DomContent rollback(Decision rollback) {
+        return Show.banner(
+                Tone.WARN,
+                text("It was rolled back, to run " + rollback.run() + "."),
+                p(text(rollback.by().osUser() + ", "), Show.at(rollback.at()), text(": " + rollback.reason())),
+                Show.nothing());
     }
 
     /** Such as "Release of run 12". */

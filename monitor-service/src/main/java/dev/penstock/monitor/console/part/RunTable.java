@@ -61,7 +61,7 @@ public record RunTable(String pipeline, List<RunLine> runs, Figures figures) {
                                                 .withTitle(label)))
                         .attr("scope", "row")
                         .withClass("run"),
-                td(Tone.of(run.state()).badge(run.state().word())),
+                td(badge(line)),
                 td(Show.stamp(run.startedAt())).withClass("unbroken"),
                 td(Show.ifAny(counts, known -> checks(line, known))).withClass("wide"),
                 td(Show.ifAny(counts, known -> changes(known.changes()))).withClass("wide unbroken"),
@@ -74,7 +74,7 @@ public record RunTable(String pipeline, List<RunLine> runs, Figures figures) {
     }
 
     /** The wait for a person to release a run would dwarf every other bar. */
-    private static List<Duration> drawn(RunLine line) {
+    static List<Duration> drawn(RunLine line) {
         return Stream.of(line.loadTime(), line.auditTime(), line.publishTime().filter(unused -> !line.wasReleased()))
                 .map(time -> time.orElse(Duration.ZERO))
                 .toList();
@@ -109,6 +109,12 @@ public record RunTable(String pipeline, List<RunLine> runs, Figures figures) {
 
     private static DomContent change(String sign, long rows) {
         return Show.when(rows > 0, () -> span(Show.quiet(sign), text(Words.number(rows))));
+    }
+
+    public static DomContent badge(RunLine line) {
+        return line.rolledBack()
+                ? Tone.WARN.badge(line.word())
+                : Tone.of(line.run().state()).badge(line.run().state().word());
     }
 
     /** How a run's audit came out, whatever has become of the run since. */

@@ -2,6 +2,7 @@ package dev.penstock.monitor.console.part;
 
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.dd;
+import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.dt;
 import static j2html.TagCreator.each;
@@ -10,6 +11,7 @@ import static j2html.TagCreator.header;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.span;
+import static j2html.TagCreator.summary;
 import static j2html.TagCreator.table;
 import static j2html.TagCreator.tbody;
 import static j2html.TagCreator.td;
@@ -38,6 +40,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -157,23 +160,37 @@ public final class Show {
         return th(words).attr("scope", "col").withCondClass(!classes.isEmpty(), classes);
     }
 
-    public static DomContent rows(String check, Sample sample) {
+    /** @param story the address of a row's other versions, if it has one */
+    public static DomContent rows(
+            String check, Sample sample, int longest, Function<List<@Nullable String>, Optional<String>> story) {
+        List<Optional<String>> stories = sample.rows().stream().map(story).toList();
+        boolean linked = stories.stream().anyMatch(Optional::isPresent);
+        List<List<@Nullable String>> rows = sample.shortened(longest).rows();
         return grid(
                         "Rows that fail " + check,
-                        each(sample.columns(), column -> heading(column, "data")),
-                        sample.rows().stream().map(Show::row))
+                        each(
+                                when(linked, () -> heading("Row", "")),
+                                each(sample.columns(), column -> heading(column, "data"))),
+                        IntStream.range(0, rows.size())
+                                .mapToObj(i -> tr(when(
+                                                linked,
+                                                () -> td(ifAny(stories.get(i), address -> linkTo(address, "Versions")))
+                                                        .withClass("top")))
+                                        .with(rows.get(i).stream()
+                                                .map(value -> td(cell(value)).withClass("data")))))
                 .attr("tabindex", 0);
     }
 
-    private static DomContent row(List<@Nullable String> values) {
-        return tr().with(values.stream().map(value -> td(cell(value)).withClass("data")));
-    }
-
-    private static DomContent cell(@Nullable String value) {
+    /** A value of several lines is folded, so that it cannot fill the page. */
+    public static DomContent cell(@Nullable String value) {
         if (value == null || value.isEmpty()) {
             return span(value == null ? "NULL" : "empty").withClass("absent");
         }
-        return text(value);
+        return value.lines().count() <= 2
+                ? text(value)
+                : details(
+                        summary(text(Words.cut(value.lines().findFirst().orElse(""), 40)), quiet(" and more lines")),
+                        div(value));
     }
 
     /** How a run's checks came out, such as "12 passed, 1 warned". */

@@ -107,7 +107,12 @@ public record Trends(Standing standing, Figures figures, User user) {
             Optional<BigDecimal> value = measures
                     ? measured(mark)
                     : Optional.ofNullable(mark.failedRows()).map(BigDecimal::valueOf);
-            value.ifPresent(known -> points.add(new Charts.Point(run, known, Tone.of(mark.status()), says(run, mark))));
+            value.ifPresent(known -> points.add(new Charts.Point(
+                    run,
+                    known,
+                    Tone.of(mark.status()),
+                    says(run, mark),
+                    mark.usual().filter(any -> measures))));
         });
         String what = measures ? "What it measured" : "Failing rows";
         DomContent chart = Show.when(!points.isEmpty(), () -> Charts.line(what, points));

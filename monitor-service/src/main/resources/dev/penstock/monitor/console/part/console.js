@@ -56,14 +56,17 @@ function show(page) {
     document.title = page.title;
     document.getElementById('announcer').textContent = page.title;
   }
+  main.dataset.asOf = page.querySelector('main').dataset.asOf ?? '';
   dress();
 }
 
+// A page that does not follow the ledger says how old it is.
 function report(connected) {
   const live = document.getElementById('live');
-  const text = connected ? 'Live' : 'Not connected';
+  const asOf = main.dataset.asOf;
+  const text = !connected ? 'Not connected' : asOf ? `As of ${forms.stamp(new Date(asOf), new Date())}` : 'Live';
   if (live.textContent !== text) live.textContent = text;
-  live.className = connected ? 'good' : 'bad';
+  live.className = !connected ? 'bad' : asOf ? 'idle' : 'good';
 }
 
 let tag = '"none"';
@@ -72,7 +75,8 @@ let timer;
 async function poll() {
   timer = undefined;
   try {
-    const response = await fetch(location.href, {headers: {'If-None-Match': tag}, signal: AbortSignal.timeout(20000)});
+    const headers = {'If-None-Match': tag, 'Penstock-Follow': 'true'};
+    const response = await fetch(location.href, {headers, signal: AbortSignal.timeout(20000)});
     if (response.status === 401) return location.reload();
     if (response.status !== 304) {
       const page = new DOMParser().parseFromString(await response.text(), 'text/html');
@@ -91,8 +95,9 @@ async function poll() {
 dress();
 setInterval(dress, 10000);
 
+if (main.dataset.live || main.dataset.asOf) report(true);
+
 if (main.dataset.live) {
-  report(true);
   timer = setTimeout(poll, POLL_MS / 3);
   document.addEventListener('visibilitychange', () => {
     if (!document.hidden && timer) {
@@ -109,6 +114,33 @@ document.addEventListener('click', async ({target}) => {
     setTimeout(() => target.textContent = 'Copy', 2000);
   }
 });
+
+// A form shows what its choice would change.
+document.addEventListener('change', async ({target}) => {
+  if (!target.dataset.previews) return;
+  const {name, value} = target;
+  document.getElementById(target.dataset.previews)?.replaceChildren('Comparing…');
+  const response = await fetch(`${location.pathname}?${new URLSearchParams({[name]: value})}`);
+  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html').getElementById(target.dataset.previews);
+  if (fresh && target.value === value) document.getElementById(target.dataset.previews)?.replaceWith(fresh);
+});
+
+// What was typed outlives a sign-in, and is forgotten once it has been recorded.
+const form = document.querySelector('form[data-drafts]');
+if (form) {
+  const typed = [...form.querySelectorAll('textarea, select, input:not([type=hidden])')];
+  const draft = JSON.parse(sessionStorage.getItem('draft'));
+  if (draft?.action === form.action && !form.elements.reason.value) {
+    for (const field of typed) {
+      field.value = draft.values[field.name];
+      field.dispatchEvent(new Event('change', {bubbles: true}));
+    }
+  }
+  form.addEventListener('submit', () => sessionStorage.setItem('draft',
+    JSON.stringify({action: form.action, values: Object.fromEntries(typed.map(field => [field.name, field.value]))})));
+} else if (!document.querySelector('#sign-in, #trouble')) {
+  sessionStorage.removeItem('draft');
+}
 
 // A double click must not decide twice.
 function enableForms(enabled) {

@@ -15,7 +15,7 @@ public final class JsonLinesFile extends TypedFile {
     private final Ending ending;
 
     public JsonLinesFile(Input input) {
-        super(input);
+        super(input, false);
         TypedRow last = null;
         try (TypedRows lines = rows()) {
             for (TypedRow row = lines.next(); row != null; row = lines.next()) {

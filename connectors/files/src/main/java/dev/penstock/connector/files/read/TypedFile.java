@@ -6,7 +6,9 @@ import dev.penstock.connector.files.value.TypedColumn;
 import dev.penstock.connector.files.value.TypedValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose values have types and whose columns have none. Opening it reads it through, so that no type is guessed from a sample. */
@@ -29,9 +31,12 @@ public abstract class TypedFile implements DataFile {
 
     protected final Input input;
     private final List<TypedColumn> columns = new ArrayList<>();
+    private final boolean byHand;
     private long rows;
 
-    protected TypedFile(Input input) {
+    /** @param byHand whether people type its values */
+    protected TypedFile(Input input, boolean byHand) {
+        this.byHand = byHand;
         this.input = input;
     }
 
@@ -55,7 +60,7 @@ public abstract class TypedFile implements DataFile {
 
     protected final TypedColumn column(int position) {
         while (columns.size() <= position) {
-            columns.add(new TypedColumn());
+            columns.add(new TypedColumn(Optional.of(input.format()).filter(any -> byHand)));
         }
         return columns.get(position);
     }
@@ -88,8 +93,8 @@ public abstract class TypedFile implements DataFile {
         int[] from = wanted.stream()
                 .mapToInt(column -> column.index() < 0 ? -1 : positionOf(column.index()))
                 .toArray();
-        List<Function<TypedValue, @Nullable String>> readers = wanted.stream()
-                .map(column -> TypedColumn.reader(column.column(), input.format()))
+        List<Function<TypedValue, @Nullable String>> readers = IntStream.range(0, from.length)
+                .mapToObj(i -> column(Math.max(0, from[i])).reader(wanted.get(i).column(), input.format()))
                 .toList();
         TypedRows rest = rows();
         return new Cursor() {

@@ -33,7 +33,7 @@ public final class Workbook extends TypedFile {
     private final List<Integer> positions = new ArrayList<>();
 
     public Workbook(Input input, Optional<String> wanted, Expected expected) {
-        super(input);
+        super(input, true);
         Archive.requireSound(input);
         this.unsaved = new UnsavedFormulas(input);
         long skipped = input.format().skipLines().orElse(0);
@@ -108,11 +108,17 @@ public final class Workbook extends TypedFile {
     }
 
     private void survey() {
-        TypedRow last = null;
+        TypedRow last;
         try (TypedRows rows = rows()) {
+            TypedRow first = rows.next();
+            last = first;
             for (TypedRow row = rows.next(); row != null; row = rows.next()) {
                 see(row);
                 last = row;
+            }
+            if (first != null) {
+                requireNoUnits(first);
+                see(first);
             }
         }
         TypedRow end = last;
@@ -125,6 +131,23 @@ public final class Workbook extends TypedFile {
                     "the last row looks like a row of totals",
                     null,
                     "Leave it out with `format: {skip_last_rows: 1}`, or load it with `format: {skip_last_rows: 0}`.");
+        }
+    }
+
+    /** Such a row has only words, and some stand above figures. */
+    private void requireNoUnits(TypedRow first) {
+        if (input.format().header().isEmpty()
+                && filled(first)
+                        .allMatch(position -> requireNonNull(first.at(position)).sort() == TypedValue.Sort.TEXT)
+                && filled(first)
+                        .anyMatch(position -> column(position).isFigures()
+                                && nameAt(first, position).chars().noneMatch(Character::isDigit))) {
+            throw input.error(
+                    "sheet " + Input.shown(sheet) + ", row " + first.number(),
+                    "the first row looks like units or a second header",
+                    null,
+                    "Set `format: {header: false, skip_lines: " + first.number()
+                            + "}` and list the `columns`; or, if it is data, `format: {header: true}`.");
         }
     }
 
