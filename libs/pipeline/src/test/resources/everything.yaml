@@ -115,3 +115,4 @@ mask_key: sixteen letters or more
 late_after: 2h
 due: {at: "07:00", since: "22:00", days: [mon, tue], zone: Australia/Sydney}
 stuck_after: 45m
+lineage: {url: "https://marquez.example.com", api_key: key, namespace: warehouse}

@@ -277,6 +277,369 @@ select t.[a], t.[b], t.[c], t.[d], t.[e], t.[f], t.[g], t.[h], t.[i], t.[j], t.[
 from [Sales].[Order ]]Lines] as t
 where (t.[a] = cast(? as bit) and t.[b] = cast(? as bigint) and t.[c] = cast(? as numeric(38,6)) and t.[d] = cast(? as money) and t.[e] = cast(? as float) and t.[f] = cast(? collate SQL_Latin1_General_CP1_CI_AS as nchar(6)) and t.[g] = cast(? as varbinary(16)) and t.[h] = cast(? as binary(8)) and t.[i] = cast(? as date) and t.[j] = cast(? as time(7)) and t.[k] = cast(? as datetime2(7)) and t.[l] = cast(? as datetimeoffset(7)) and t.[m] = cast(? as uniqueidentifier) and t.[n] = cast(? as hierarchyid))
 GO
+select t.[a], t.[b],
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[c] as varbinary(max))) as varbinary(8)) + cast(t.[c] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[d] as varbinary(max))) as varbinary(8)) + cast(t.[d] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[e] as varbinary(max))) as varbinary(8)) + cast(t.[e] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[f] as varbinary(max))) as varbinary(8)) + cast(t.[f] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[g] as varbinary(max))) as varbinary(8)) + cast(t.[g] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[h] as varbinary(max))) as varbinary(8)) + cast(t.[h] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[i] as varbinary(max))) as varbinary(8)) + cast(t.[i] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[j] as varbinary(max))) as varbinary(8)) + cast(t.[j] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[k] as varbinary(max))) as varbinary(8)) + cast(t.[k] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(convert(nvarchar(34), t.[l], 121) as varbinary(max))) as varbinary(8)) + cast(convert(nvarchar(34), t.[l], 121) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[m] as varbinary(max))) as varbinary(8)) + cast(t.[m] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[n].ToString() as varbinary(max))) as varbinary(8)) + cast(t.[n].ToString() as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[o] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[o] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[p] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[p] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[q] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[q] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[r] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[r] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[s] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[s] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[t] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[t] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[u] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[u] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max))) as varbinary(8)) + cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [a], [b], [c], [d], [e], [f], [g], [h], [i], [j], [k], [l], [m], [n], [o], [p], [q], [r], [s], [t], [u], [v] from [Sales].[Order ]]Lines]) as t
+GO
+select t.[a], t.[b], t.[c], t.[d], t.[e], t.[f], t.[g], t.[h], t.[i], t.[j], t.[k], convert(nvarchar(34), t.[l], 121), t.[m], t.[n].ToString(), cast(t.[o] as nvarchar(max)), cast(t.[p] as nvarchar(max)), cast(t.[q] as nvarchar(max)), cast(t.[r] as nvarchar(max)), cast(t.[s] as nvarchar(max)), cast(t.[t] as varbinary(max)), cast(t.[u] as varbinary(max)), cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end,
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[c] as varbinary(max))) as varbinary(8)) + cast(t.[c] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[d] as varbinary(max))) as varbinary(8)) + cast(t.[d] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[e] as varbinary(max))) as varbinary(8)) + cast(t.[e] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[f] as varbinary(max))) as varbinary(8)) + cast(t.[f] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[g] as varbinary(max))) as varbinary(8)) + cast(t.[g] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[h] as varbinary(max))) as varbinary(8)) + cast(t.[h] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[i] as varbinary(max))) as varbinary(8)) + cast(t.[i] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[j] as varbinary(max))) as varbinary(8)) + cast(t.[j] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[k] as varbinary(max))) as varbinary(8)) + cast(t.[k] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(convert(nvarchar(34), t.[l], 121) as varbinary(max))) as varbinary(8)) + cast(convert(nvarchar(34), t.[l], 121) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[m] as varbinary(max))) as varbinary(8)) + cast(t.[m] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[n].ToString() as varbinary(max))) as varbinary(8)) + cast(t.[n].ToString() as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[o] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[o] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[p] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[p] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[q] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[q] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[r] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[r] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[s] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[s] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[t] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[t] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[u] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[u] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max))) as varbinary(8)) + cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [a], [b], [c], [d], [e], [f], [g], [h], [i], [j], [k], [l], [m], [n], [o], [p], [q], [r], [s], [t], [u], [v] from [Sales].[Order ]]Lines]) as t
+where t.[h] > cast(? as binary(8))
+GO
+select t.[a], t.[b], t.[c], t.[d], t.[e], t.[f], t.[g], t.[h], t.[i], t.[j], t.[k], convert(nvarchar(34), t.[l], 121), t.[m], t.[n].ToString(), cast(t.[o] as nvarchar(max)), cast(t.[p] as nvarchar(max)), cast(t.[q] as nvarchar(max)), cast(t.[r] as nvarchar(max)), cast(t.[s] as nvarchar(max)), cast(t.[t] as varbinary(max)), cast(t.[u] as varbinary(max)), cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end,
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[c] as varbinary(max))) as varbinary(8)) + cast(t.[c] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[d] as varbinary(max))) as varbinary(8)) + cast(t.[d] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[e] as varbinary(max))) as varbinary(8)) + cast(t.[e] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[f] as varbinary(max))) as varbinary(8)) + cast(t.[f] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[g] as varbinary(max))) as varbinary(8)) + cast(t.[g] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[h] as varbinary(max))) as varbinary(8)) + cast(t.[h] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[i] as varbinary(max))) as varbinary(8)) + cast(t.[i] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[j] as varbinary(max))) as varbinary(8)) + cast(t.[j] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[k] as varbinary(max))) as varbinary(8)) + cast(t.[k] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(convert(nvarchar(34), t.[l], 121) as varbinary(max))) as varbinary(8)) + cast(convert(nvarchar(34), t.[l], 121) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[m] as varbinary(max))) as varbinary(8)) + cast(t.[m] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[n].ToString() as varbinary(max))) as varbinary(8)) + cast(t.[n].ToString() as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[o] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[o] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[p] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[p] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[q] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[q] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[r] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[r] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[s] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[s] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[t] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[t] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[u] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[u] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max))) as varbinary(8)) + cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [a], [b], [c], [d], [e], [f], [g], [h], [i], [j], [k], [l], [m], [n], [o], [p], [q], [r], [s], [t], [u], [v] from [Sales].[Order ]]Lines]) as t
+where cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)), 1, 2) as int) % 64 in (3, 7)
+GO
+select bucket, count_big(*), sum(cast(row_hash as decimal(38,0)))
+from (select cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)), 1, 2) as int) % 64 as bucket,
+  cast(substring(hashbytes('SHA2_256', cast(0x as varbinary(max))
+    + isnull(cast(datalength(cast(t.[a] as varbinary(max))) as varbinary(8)) + cast(t.[a] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[b] as varbinary(max))) as varbinary(8)) + cast(t.[b] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[c] as varbinary(max))) as varbinary(8)) + cast(t.[c] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[d] as varbinary(max))) as varbinary(8)) + cast(t.[d] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[e] as varbinary(max))) as varbinary(8)) + cast(t.[e] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[f] as varbinary(max))) as varbinary(8)) + cast(t.[f] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[g] as varbinary(max))) as varbinary(8)) + cast(t.[g] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[h] as varbinary(max))) as varbinary(8)) + cast(t.[h] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[i] as varbinary(max))) as varbinary(8)) + cast(t.[i] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[j] as varbinary(max))) as varbinary(8)) + cast(t.[j] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[k] as varbinary(max))) as varbinary(8)) + cast(t.[k] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(convert(nvarchar(34), t.[l], 121) as varbinary(max))) as varbinary(8)) + cast(convert(nvarchar(34), t.[l], 121) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[m] as varbinary(max))) as varbinary(8)) + cast(t.[m] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[n].ToString() as varbinary(max))) as varbinary(8)) + cast(t.[n].ToString() as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[o] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[o] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[p] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[p] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[q] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[q] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[r] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[r] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[s] as nvarchar(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[s] as nvarchar(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[t] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[t] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(t.[u] as varbinary(max)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[u] as varbinary(max)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max))) as varbinary(8)) + cast(cast(sql_variant_property(t.[v], 'BaseType') as nvarchar(128)) + N':' + case
+  when sql_variant_property(t.[v], 'BaseType') in ('money', 'smallmoney')
+    then convert(nvarchar(max), cast(t.[v] as money), 2)
+  when sql_variant_property(t.[v], 'BaseType') in ('float', 'real')
+    then convert(nvarchar(max), cast(t.[v] as float), 3)
+  when sql_variant_property(t.[v], 'BaseType') in ('binary', 'varbinary')
+    then convert(nvarchar(max), cast(t.[v] as varbinary(8000)), 1)
+  when sql_variant_property(t.[v], 'BaseType') in ('datetime', 'smalldatetime')
+    then convert(nvarchar(max), cast(t.[v] as datetime), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetime2'
+    then convert(nvarchar(max), cast(t.[v] as datetime2(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'datetimeoffset'
+    then convert(nvarchar(max), cast(t.[v] as datetimeoffset(7)), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'date'
+    then convert(nvarchar(max), cast(t.[v] as date), 121)
+  when sql_variant_property(t.[v], 'BaseType') = 'time'
+    then convert(nvarchar(max), cast(t.[v] as time(7)), 121)
+  else cast(t.[v] as nvarchar(max)) end as varbinary(max)), 0xFF)), 1, 8) as bigint) as row_hash
+from (select [a], [b], [c], [d], [e], [f], [g], [h], [i], [j], [k], [l], [m], [n], [o], [p], [q], [r], [s], [t], [u], [v] from [Sales].[Order ]]Lines]) as t) as hashed
+group by bucket
+GO
+select top (1) t.[h]
+from (select [a], [b], [c], [d], [e], [f], [g], [h], [i], [j], [k], [l], [m], [n], [o], [p], [q], [r], [s], [t], [u], [v] from [Sales].[Order ]]Lines]) as t
+order by t.[h] desc
+GO
+with l as (select * from lines) select cast(t.[shop] as nvarchar(10)), t.[at],
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[amount] as varbinary(max))) as varbinary(8)) + cast(t.[amount] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[note] as varbinary(max))) as varbinary(8)) + cast(t.[note] as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [shop], [at], [amount], [note] from (
+select * from l
+) as q where (amount > 0
+)) as t
+GO
+with l as (select * from lines) select cast(t.[shop] as nvarchar(10)), t.[at], t.[amount], t.[note],
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[amount] as varbinary(max))) as varbinary(8)) + cast(t.[amount] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[note] as varbinary(max))) as varbinary(8)) + cast(t.[note] as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [shop], [at], [amount], [note] from (
+select * from l
+) as q where (amount > 0
+)) as t
+where t.[at] > cast(? as datetime)
+GO
+with l as (select * from lines) select cast(t.[shop] as nvarchar(10)), t.[at], t.[amount], t.[note],
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)), 1, 2) as int),
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[amount] as varbinary(max))) as varbinary(8)) + cast(t.[amount] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[note] as varbinary(max))) as varbinary(8)) + cast(t.[note] as varbinary(max)), 0xFF)), 1, 8) as bigint)
+from (select [shop], [at], [amount], [note] from (
+select * from l
+) as q where (amount > 0
+)) as t
+where cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)), 1, 2) as int) % 64 in (3, 7)
+GO
+with l as (select * from lines) select bucket, count_big(*), sum(cast(row_hash as decimal(38,0)))
+from (select cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)), 1, 2) as int) % 64 as bucket,
+  cast(substring(hashbytes('SHA2_256', cast(0x5a17 as varbinary(max))
+    + isnull(cast(datalength(cast(cast(t.[shop] as nvarchar(10)) as varbinary(max))) as varbinary(8)) + cast(cast(t.[shop] as nvarchar(10)) as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[at] as varbinary(max))) as varbinary(8)) + cast(t.[at] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[amount] as varbinary(max))) as varbinary(8)) + cast(t.[amount] as varbinary(max)), 0xFF)
+    + isnull(cast(datalength(cast(t.[note] as varbinary(max))) as varbinary(8)) + cast(t.[note] as varbinary(max)), 0xFF)), 1, 8) as bigint) as row_hash
+from (select [shop], [at], [amount], [note] from (
+select * from l
+) as q where (amount > 0
+)) as t) as hashed
+group by bucket
+GO
+with l as (select * from lines) select top (1) t.[at]
+from (select [shop], [at], [amount], [note] from (
+select * from l
+) as q where (amount > 0
+)) as t
+order by t.[at] desc
+GO
 alter database [shop] set allow_snapshot_isolation on;
 GO
 alter database [shop] set change_tracking = on (change_retention = 7 days, auto_cleanup = on);

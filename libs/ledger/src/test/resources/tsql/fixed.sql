@@ -52,8 +52,8 @@ GO
 insert into dq.confirmation (current_at, positions, run_id, pipeline) values (?, ?, ?, ?)
 GO
 insert into dq.decision (decision_id, kind, run_id, subject, valid_until, reason, warehouse_login, os_user,
-    decided_at, state, outcome, pipeline)
-values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    decided_at, seen_run, state, outcome, pipeline)
+values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 GO
 select coalesce(max(ordinal), 0) from dq.decision where pipeline = ?
 GO
@@ -100,9 +100,9 @@ insert into dq.failure (step, summary, message, since, pipeline) values (?, ?, ?
 GO
 delete from dq.failure where step = ? and pipeline = ?
 GO
-select run_id, check_name, status, failed_rows, measured from dq.check_result where run_id >= ? and pipeline = ? order by run_id, ordinal
+select run_id, check_name, status, failed_rows, measured, detail from dq.check_result where run_id between ? and ? and pipeline = ? order by run_id, ordinal
 GO
-select run_id, manifest from dq.run where run_id >= ? and state <> 'expired' and pipeline = ?
+select run_id, manifest from dq.run where run_id between ? and ? and state <> 'expired' and pipeline = ?
 GO
 insert into dq.heartbeat (pipeline, step, token) values (?, ?, ?)
 GO
@@ -195,6 +195,8 @@ select ?, ?, ?, ?, ?, ?, coalesce(max(ordinal), 0) + 1 from dq.publish_log where
 GO
 select run_id, audit_ts, published_at, verdict, previous_run from dq.publish_log l where run_id = ? and pipeline = ? order by ordinal desc
 GO
+select run_id, audit_ts, published_at, verdict, previous_run from dq.publish_log l where pipeline = ? order by ordinal
+GO
 select run_id from dq.publish_log where pipeline = ? order by ordinal
 GO
 update dq.check_result set detail = ? where status = 'error' and pipeline = ?
@@ -234,6 +236,8 @@ GO
 select request_id, requested_by, reason, requested_at, served_at, run_id, failure from dq.request where request_key = ? and pipeline = ?
 GO
 select request_id, requested_by, reason, requested_at, served_at, run_id, failure from dq.request where (served_at is null or requested_at > ?) and pipeline = ? order by requested_at desc
+GO
+select request_id, requested_by, reason, requested_at, served_at, run_id, failure from dq.request where ((run_id = ? and requested_at <= ?) or request_key = ?) and pipeline = ? order by requested_at
 GO
 update dq.request set served_at = ?, run_id = ?, failure = ? where served_at is null and request_key = ? and pipeline = ?
 GO

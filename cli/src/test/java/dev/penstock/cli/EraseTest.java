@@ -228,4 +228,22 @@ class EraseTest extends ProjectTest {
         assertThat(project.published("seen")).containsExactly("1|a@x|Ann");
         assertThat(project.penstock("erasures").expect(0).out()).contains("refused", "done");
     }
+
+    @Test
+    void theKeyGoesFromTheChecksumsOfACursorToo() {
+        project.start(
+                "create table logins (login text primary key, changed int); insert into logins values ('MARKER', 1), ('stays', 1)",
+                "[{from: logins, cursor: changed}]",
+                "");
+        project.source.execute("delete from logins where login = 'MARKER'");
+
+        project.penstock("erase", "logins", "--key", "login=MARKER", "--reason", "asked")
+                .expect(0);
+
+        assertThat(project.dumpedWith("MARKER")).isEmpty();
+        project.runAfter("insert into logins values ('new', 0)").expect(0);
+        assertThat(project.published("logins")).containsExactlyInAnyOrder("stays|1", "new|0");
+        project.penstock("remove", "--yes").expect(0);
+        assertThat(project.dumpedWith("_penstock_checksum")).isEmpty();
+    }
 }

@@ -186,8 +186,8 @@ class FilesTest extends ProjectTest {
     @Test
     void anotherEncodingOrFormatIsRefusedByName() throws IOException {
         define("from: 't.*'", "");
-        Path file = Files.writeString(project.folder.resolve("t.jsonl"), "1\n2\n");
-        assertThat(project.run().expect(2).err()).contains("t.jsonl: it is JSON or JSON Lines");
+        Path file = Files.writeString(project.folder.resolve("t.json"), "1\n2\n");
+        assertThat(project.run().expect(2).err()).contains("t.json: it is JSON, and not named as JSON Lines");
         Files.delete(file);
 
         Files.writeString(project.folder.resolve("t.csv"), ",city\na,Łódź\n", Charset.forName("windows-1250"));

@@ -69,9 +69,31 @@ class InitTest extends ProjectTest {
 
         assertThat(result.err()).contains("next: penstock tracking enable");
         assertThat(Files.readString(project.file))
-                .contains("- public.customers  # key (id)", "left out: public.orders: permission denied")
+                .contains("- from: public.customers  # key (id)", "left out: public.orders: permission denied")
                 .doesNotContain("load: compare", "archive");
         assertThat(Files.readString(project.folder.resolve(".env"))).startsWith("OTHER=1\nSALES_PASSWORD='");
+    }
+
+    @Test
+    void aLikelyColumnBecomesTheCursorAndDoctorSaysThatItHasNoIndex() throws IOException {
+        project.source.execute(
+                "create schema stock; create table stock.items (id int primary key, \"ModifiedDate\" timestamp); insert into stock.items values (1, now())");
+
+        init(
+                        urlWith(
+                                requireNonNull(source.user()),
+                                requireNonNull(source.password()).reveal()),
+                        "--schema",
+                        "stock")
+                .expect(0);
+
+        assertThat(Files.readString(project.file)).contains("{from: stock.items, cursor: ModifiedDate}");
+        Project.write(project.file, Files.readString(project.file) + "warehouse: {" + project.warehouse.yaml() + "}\n");
+        assertThat(project.penstock("doctor").out()).contains("no index begins with items.ModifiedDate");
+        project.source.execute("create index on stock.items (\"ModifiedDate\")");
+        assertThat(project.penstock("doctor").out())
+                .contains("1 table can be read")
+                .doesNotContain("no index");
     }
 
     @Test
@@ -79,7 +101,7 @@ class InitTest extends ProjectTest {
         assertThat(init(urlWith("nobody", "hunter2")).expect(2).err())
                 .contains("the login was refused", "SALES_PASSWORD")
                 .doesNotContain("hunter2");
-        assertThat(init("mysql://root:hunter2@db.example.com/shop").expect(2).err())
+        assertThat(init("mongodb://root:hunter2@127.0.0.1:1/shop").expect(2).err())
                 .contains("not the URL of")
                 .doesNotContain("hunter2");
         assertThat(init(urlWith(

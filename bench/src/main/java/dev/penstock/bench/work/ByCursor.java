@@ -53,7 +53,7 @@ public final class ByCursor implements Work {
             report.atMost("bytes from the source, in % of the table's", 100.0 * fewBytes / allBytes, 2);
         }
         Times hashing = new Times();
-        hashing.take(() -> source.rows("select sum(hashtextextended(md5(record_send(l)), 0)) from order_lines l"));
+        hashing.take(() -> source.rows("select sum(hash_array_extended(array[record_send(l)], 0)) from order_lines l"));
         report.time("the floor: the source hashes each row once", hashing);
     }
 

@@ -12,6 +12,7 @@ import dev.penstock.pipeline.file.Placeholders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -41,7 +42,11 @@ public final class ValidateCommand implements Action {
             for (Path file : files) {
                 try {
                     Pipeline pipeline = Placeholders.read(file, invocation.environment());
-                    PipelineFile.requireOwnName(pipeline, valid);
+                    PipelineFile.requireOwnName(
+                            pipeline,
+                            valid.stream()
+                                    .filter(other -> Objects.equals(other.file().getParent(), file.getParent()))
+                                    .toList());
                     LoadPlan.requireOrderable(pipeline.models());
                     valid.add(pipeline);
                     invocation.out().println(TextTable.printable(file + ": valid"));

@@ -17,7 +17,7 @@ record SqlPattern(Path file, long line, String text) {
 
     /** A format that is filled in elsewhere has gaps too. */
     SqlPattern {
-        text = text.replaceAll("%[sd]", GAP).replace(" in " + GAP + " ", " in (" + GAP + ") ");
+        text = text.replaceAll("%[sd]", GAP).replace("%%", "%").replace(" in " + GAP + " ", " in (" + GAP + ") ");
     }
 
     /** The text with one bound value in each list. */

@@ -120,7 +120,17 @@ public record RawSchema(Dialect dialect, String name, Layout layout) {
 
     /** Drops what compares in parts have gathered, for when none will be finished, and the staging of tables that are gone. */
     public void dropLeftovers(Session session) {
+        dropLeftovers(session, dialect.tables().namesIn(session, name));
+    }
+
+    /** Also the checksums that hold for none of these revisions, since they may have keys that no row has any more. */
+    public void dropLeftovers(Session session, Set<String> revisions) {
         List<String> tables = dialect.tables().namesIn(session, name);
+        RowChecksums.dropStale(session, this, tables, revisions);
+        dropLeftovers(session, tables);
+    }
+
+    private void dropLeftovers(Session session, List<String> tables) {
         Set<String> served = tables.stream().map(Staging::prefixFor).collect(toSet());
         tables.stream()
                 .filter(table -> table.startsWith(TableWriter.PARTS_PREFIX)

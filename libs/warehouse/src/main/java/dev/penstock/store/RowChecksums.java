@@ -180,11 +180,10 @@ public record RowChecksums(RawSchema raw, Shape shape) {
                                 table()));
     }
 
-    /** Drops the checksums that hold for none of these revisions. They may have keys that no row has any more. */
-    public static void dropStale(Session session, RawSchema raw, Set<String> revisions) {
-        List<String> tables = raw.dialect().tables().namesIn(session, raw.name()).stream()
-                .filter(table -> table.startsWith(PREFIX))
-                .toList();
+    /** @param all the tables of the schema */
+    static void dropStale(Session session, RawSchema raw, List<String> all, Set<String> revisions) {
+        List<String> tables =
+                all.stream().filter(table -> table.startsWith(PREFIX)).toList();
         if (tables.isEmpty()) {
             return;
         }

@@ -27,7 +27,6 @@ import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.Layout;
 import dev.penstock.store.RawSchema;
-import dev.penstock.store.RowChecksums;
 import dev.penstock.table.TableName;
 import dev.penstock.text.Words;
 import java.time.Instant;
@@ -271,15 +270,14 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         new AcceptedHashes(rewrite).forgetStale();
         rewrite.copies.emptyStaleTables(rewrite.runs);
         Manifest newest = rewrite.runs.get(rewrite.runs.newest());
-        RowChecksums.dropStale(
-                records.session(),
-                raw(),
-                newest.stored().stream()
-                        .filter(table ->
-                                !rewrite.runs.touchedIn(rewrite.runs.newest()).contains(table.name()))
-                        .map(LoadedTable::revision)
-                        .collect(toSet()));
-        raw().dropLeftovers(records.session());
+        raw().dropLeftovers(
+                        records.session(),
+                        newest.stored().stream()
+                                .filter(table -> !rewrite.runs
+                                        .touchedIn(rewrite.runs.newest())
+                                        .contains(table.name()))
+                                .map(LoadedTable::revision)
+                                .collect(toSet()));
         new QuotedText(records).remove(redaction);
         for (long run : rewrite.runs.ids()) {
             rewrite.runs.get(run).checks().stream()

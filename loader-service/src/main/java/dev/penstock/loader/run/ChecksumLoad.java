@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.connector.Checksums;
 import dev.penstock.connector.Cut;
 import dev.penstock.connector.SourceTable;
+import dev.penstock.error.SideBySide;
 import dev.penstock.ledger.Progress;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.store.RowChecksums;
@@ -154,8 +155,11 @@ final class ChecksumLoad {
         int buckets = (int) Math.min(
                 Checksums.MOST_BUCKETS,
                 Math.max(FEWEST_BUCKETS, 2 * Long.highestOneBit(landed().rows() / ROWS_IN_A_BUCKET)));
-        Map<Integer, RowChecksums.Sum> theirs = source.sums(buckets);
-        Map<Integer, RowChecksums.Sum> ours = stored.sums(draft.records().session(), buckets);
+        Session session = draft.records().session();
+        List<Map<Integer, RowChecksums.Sum>> sums = SideBySide.map(
+                List.of(true, false), 2, ofSource -> ofSource ? source.sums(buckets) : stored.sums(session, buckets));
+        Map<Integer, RowChecksums.Sum> theirs = sums.get(0);
+        Map<Integer, RowChecksums.Sum> ours = sums.get(1);
         List<Integer> differing = IntStream.range(0, buckets)
                 .filter(bucket -> !Objects.equals(theirs.get(bucket), ours.get(bucket)))
                 .boxed()

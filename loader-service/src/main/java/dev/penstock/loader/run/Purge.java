@@ -9,7 +9,6 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RawSchema;
-import dev.penstock.store.RowChecksums;
 import dev.penstock.table.QuarantineNames;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,11 +48,9 @@ public record Purge(Lease lease, RawSchema raw) {
                                 .filter(name -> run.find(name).isPresent() || QuarantineNames.isHeld(name))
                                 .toList());
         lease.write(writing -> {
-            RowChecksums.dropStale(
+            raw.dropLeftovers(
                     writing.session(),
-                    raw,
                     newest.stored().stream().map(LoadedTable::revision).collect(toSet()));
-            raw.dropLeftovers(writing.session());
             writing.positions().dropEarlier();
         });
         if (newest.keepsVersions()) {

@@ -41,9 +41,10 @@ record PostgresChecksums(Session session, PostgresCatalog catalog, TableReader r
 
     @Override
     public Map<Integer, RowChecksums.Sum> sums(int buckets) {
+        // Without the offset the planner expects a group for each key, and sorts the table.
         return RowChecksums.Sum.byBucket(
                 session,
-                "select %s %% %d, count(*), sum(%s)%s group by 1"
+                "select bucket, count(*), sum(hash) from (select %s %% %d, %s%s offset 0) as hashed(bucket, hash) group by 1"
                         .formatted(bucket(), buckets, hash(table.fields()), reader.rowsToRead(table)));
     }
 
@@ -70,6 +71,7 @@ record PostgresChecksums(Session session, PostgresCatalog catalog, TableReader r
                         MOST_BUCKETS - 1);
     }
 
+    /** The server's own hash is quick, and keeps no secret. */
     private String hash(List<SourceTable.Field> fields) {
         String values = fields.stream()
                 .map(field ->
@@ -77,6 +79,8 @@ record PostgresChecksums(Session session, PostgresCatalog catalog, TableReader r
                                 ? quote(field.sourceName())
                                 : "cast(" + quote(field.sourceName()) + " as text)")
                 .collect(joining(", ", salt.isEmpty() ? "" : "cast(" + literal(salt) + " as text), ", ""));
-        return "pg_catalog.hashtextextended(pg_catalog.md5(pg_catalog.record_send(row(" + values + "))), 0)";
+        String bytes = "pg_catalog.record_send(row(" + values + "))";
+        return "pg_catalog.hash_array_extended(array[" + (salt.isEmpty() ? bytes : "pg_catalog.sha256(" + bytes + ")")
+                + "], 0)";
     }
 }

@@ -39,7 +39,7 @@ public final class Suggestions {
     private static final int LONGEST_VALUE = 40;
     private static final int ROWS_FOR_A_VALUE = 10;
     private static final int COLUMNS_AT_ONCE = 100;
-    private static final Pattern REFERENCE = Pattern.compile(".*((?i)[_ ](id|key)|\\p{Ll}(Id|ID|Key))");
+    private static final Pattern REFERENCE = Pattern.compile("(?i:id)|.*((?i)[_ ](id|key)|\\p{Ll}(Id|ID|Key))");
 
     /** @param check as an item of its table's list in the pipeline file */
     public record Suggestion(String table, String check, String evidence) {}
@@ -184,6 +184,7 @@ public final class Suggestions {
         String name = column.column().name();
         return Optional.of(name)
                 .filter(any -> column.values() == column.rows()
+                        && !HeaderNames.fold(name).endsWith("name")
                         && isNew(table, "unique", column)
                         && (column.distinct() >= table.rows()
                                 || column.column().type().kind() == ColumnType.Kind.UUID))

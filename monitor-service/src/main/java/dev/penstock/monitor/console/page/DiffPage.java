@@ -92,7 +92,7 @@ public record DiffPage(String pipeline, long from, long to, Reading<RunDiff> rea
                                         .limit(most)
                                         .map(table -> tr(
                                                 th(
-                                                                text(table.name()),
+                                                                RunChanges.breakable(table.name()),
                                                                 each(
                                                                         table.notes(),
                                                                         note -> small(Show.capitalised(note))))

@@ -135,6 +135,12 @@ public record FormPage(
         List<RunLine> earlier = standing.runs().stream()
                 .filter(line -> standing.rollbackTargets().contains(line.id()))
                 .toList();
+        if (earlier.isEmpty()) {
+            throw Refusal.notFound(
+                    standing.name(),
+                    "no earlier published run is kept, so there is nothing to go back to",
+                    "Fix the source, and load again.");
+        }
         Optional<RunLine> chosen = earlier.stream()
                 .filter(line -> Long.toString(line.id()).equals(value("run")))
                 .findFirst()

@@ -29,11 +29,11 @@ import java.util.stream.Stream;
 /** A run's lineage from left to right, with what failed and what lies downstream of that. */
 public record LineagePage(String pipeline, LineageGraph graph) {
     private static final int MOST_TABLES = 60;
-    private static final int WIDTH = 168;
+    private static final int WIDTH = 164;
     private static final int HEIGHT = 44;
-    private static final int ACROSS = 216;
+    private static final int ACROSS = 204;
     private static final int DOWN = 56;
-    private static final int LONGEST_NAME = 21;
+    private static final int LONGEST_NAME = 19;
 
     private record Spot(int x, int y) {}
 

@@ -43,7 +43,7 @@ record RunChanges(RunReport report) {
     }
 
     /** On a phone, a long name then wraps after an underscore. */
-    private static DomContent breakable(String name) {
+    static DomContent breakable(String name) {
         return each(List.of(name.split("(?<=_)", -1)), part -> each(text(part), wbr()));
     }
 

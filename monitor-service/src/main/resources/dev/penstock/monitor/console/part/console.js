@@ -23,7 +23,7 @@ function age(time, now) {
 }
 
 const forms = {
-  at: (time, now) => `${day(time, now)} at ${clock.format(time)}`,
+  at: (time, now) => `${day(time, now)} at ${clock.format(time).replace(' ', '\u00a0')}`,
   ago: age,
   stamp: (time, now) => day(time, now) === 'today' ? exactClock.format(time) : `${day(time, now, [])}, ${clock.format(time)}`,
 };

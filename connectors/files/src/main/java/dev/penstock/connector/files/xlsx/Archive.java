@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.apache.commons.io.IOUtils;
 
@@ -38,6 +39,9 @@ final class Archive {
                 }
                 requireAsStated(input, zip, entry);
             }
+        } catch (ZipException e) {
+            throw input.error(
+                    "it is a workbook or a zip archive, and is cut short or damaged", "Deliver it again, whole.");
         } catch (IOException e) {
             throw input.unreadable(e);
         }
