@@ -9,13 +9,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.penstock.embedded.Ports;
 import dev.penstock.monitor.http.Links;
 import dev.penstock.monitor.http.Urls;
 import dev.penstock.monitor.route.Route;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestServers;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -279,7 +279,8 @@ class ApiTest {
         served.post(SALES + "/requests", JSON, atTheLimit).expect(400);
         served.post(SALES + "/requests", JSON, atTheLimit + " ").expect(413);
         // Java's own client can hang on an answer that comes before it has sent all.
-        try (Socket socket = new Socket(Ports.LOOPBACK, URI.create(served.url).getPort())) {
+        try (Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(), URI.create(served.url).getPort())) {
             socket.getOutputStream()
                     .write(("POST /sign-in HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5000000\r\n\r\n"
                                     + "x".repeat(5_000_000))
