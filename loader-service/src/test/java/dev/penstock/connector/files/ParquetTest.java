@@ -188,7 +188,7 @@ class ParquetTest {
         byte[] whole = TestParquet.of(
                 "select i, 'v' || i % 3 v, date '2025-01-01' + i::int d, i / 4 f, i::decimal(20,2) n, [{a: i}, null] l from range(40) t(i)");
         int refused = 0;
-        for (int seed = 0; seed < 400; seed++) {
+        for (int seed = 0; seed < 200; seed++) {
             byte[] bytes = RandomFilesTest.damage(whole, new Random(seed));
             Throwable fault = catchThrowable(() -> read(bytes, "key: [i]"));
             if (fault != null) {

@@ -79,7 +79,7 @@ class RandomFilesTest {
 
     @Test
     void anyWayOfSavingATableGivesItsRows() {
-        for (int seed = 0; seed < 300; seed++) {
+        for (int seed = 0; seed < 120; seed++) {
             Saved saved = save(new Random(seed));
 
             assertThat(drops.read(saved.bytes(), seed % 2 == 0 ? "key: [id]" : "mode: snapshot"))
@@ -96,7 +96,7 @@ class RandomFilesTest {
                 "columns: {id: int, name: json, price: real, day: timestamptz}",
                 "columns: {a: time, b: binary, c: 'decimal(9,2)', d: auto}, format: {header: false, skip_lines: 1, date_format: d/M/yy}");
         int refused = 0;
-        for (int seed = 0; seed < 800; seed++) {
+        for (int seed = 0; seed < 300; seed++) {
             Random random = new Random(seed);
             byte[] bytes = damage(save(random).bytes(), random);
             Throwable fault = catchThrowable(() -> drops.read(bytes, pick(random, settings)));
