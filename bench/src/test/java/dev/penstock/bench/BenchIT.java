@@ -25,8 +25,7 @@ class BenchIT {
 
     @Test
     void everyContenderGivesTheRightResult() {
-        assertThat(measure("first-load", "large-change", "parquet"))
-                .contains("times faster than Debezium", "Penstock against PostgreSQL", "rows a second");
+        assertThat(measure("cursor", "parquet")).contains("times faster by cursor", "rows a second");
     }
 
     @Test
@@ -34,9 +33,10 @@ class BenchIT {
         assumeTrue(Boolean.getBoolean("penstock.bench.all"), "-Dpenstock.bench.all runs them");
 
         assertThat(measure(
+                        "first-load",
+                        "large-change",
                         "growth",
                         "latency",
-                        "cursor",
                         "mysql",
                         "looking-around",
                         "readers",
@@ -44,6 +44,8 @@ class BenchIT {
                         "many-tables",
                         "long-run"))
                 .contains(
+                        "times faster than Debezium",
+                        "Penstock against PostgreSQL",
                         "tenfold against usual",
                         "95th percentile",
                         "join of five",

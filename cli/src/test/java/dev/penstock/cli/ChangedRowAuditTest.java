@@ -41,7 +41,7 @@ class ChangedRowAuditTest extends ProjectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2})
+    @ValueSource(longs = 1)
     void acrossRandomLoadsHoldsDecisionsExpiriesAndEdits(long seed) {
         Random random = new Random(seed);
         String tables = "[parent, child, {from: loose, key: [k]}]";

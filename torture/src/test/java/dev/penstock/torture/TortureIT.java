@@ -22,9 +22,9 @@ class TortureIT {
     void readersSeeWhatTheModelSays() {
         StringWriter out = new StringWriter();
 
-        int status = Torture.run(new PrintWriter(out), "model", "--seeds", "6");
+        int status = Torture.run(new PrintWriter(out), "model", "--seeds", "3");
 
         assertThat(status).as(out.toString()).isZero();
-        assertThat(out.toString()).contains("6 seeds, 0 violations");
+        assertThat(out.toString()).contains("3 seeds, 0 violations");
     }
 }

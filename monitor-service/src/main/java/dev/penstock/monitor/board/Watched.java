@@ -47,29 +47,40 @@ public final class Watched {
     private final Ledger ledger;
     private final Executor threads;
     private final Cached<Standing> standing;
-    private final Cached<Figures> figures;
+    private volatile Cached<Figures> figures;
+    private final Recent<List<Object>, Figures> olderFigures = new Recent<>();
     private final Recent<List<Object>, Cached<RunReport>> reports = new Recent<>();
     private final Recent<List<Object>, Cached<Optional<Sample>>> samples = new Recent<>();
     private final Recent<List<Object>, Cached<RunDiff>> diffs = new Recent<>();
     private final Recent<List<Object>, Cached<List<Suggestions.Suggestion>>> suggestions = new Recent<>();
     private volatile List<RunLine> runs = List.of();
+    private volatile long erasures;
     private long changes;
 
     Watched(Pipeline pipeline, Ledger ledger, Executor threads) {
         this.pipeline = pipeline;
         this.ledger = ledger;
         this.threads = threads;
-        this.figures = new Cached<>(
+        this.figures = recentFigures();
+        this.standing = new Cached<>(before -> readStanding(), Standing::life, threads, ledger.clock());
+    }
+
+    private Cached<Figures> recentFigures() {
+        return new Cached<>(
                 before -> before.orElse(Figures.NONE)
                         .broughtUpTo(runs.stream().limit(RECENT_RUNS).toList(), ledger),
                 unused -> FOR_GOOD,
                 threads,
                 ledger.clock());
-        this.standing = new Cached<>(before -> readStanding(), Standing::life, threads, ledger.clock());
     }
 
     private Standing readStanding() {
         Standing read = Standing.read(pipeline, ledger);
+        if (read.erasures() != erasures) {
+            // A measured maximum may have been the erased value.
+            figures = recentFigures();
+            erasures = read.erasures();
+        }
         if (!read.runs().equals(runs)) {
             runs = read.runs();
             figures.invalidate();
@@ -100,7 +111,10 @@ public final class Watched {
 
     /** Of these runs, which follow each other. */
     public Figures figuresOf(List<RunLine> lines, Duration timeout) {
-        return figures.get(timeout).value().orElse(Figures.NONE).broughtUpTo(lines, ledger);
+        Supplier<Figures> read =
+                () -> figures.get(timeout).value().orElse(Figures.NONE).broughtUpTo(lines, ledger);
+        // An open page asks again and again, which must not keep a warehouse awake.
+        return lines.size() > RECENT_RUNS ? read.get() : olderFigures.get(List.of(lines, erasures), read);
     }
 
     public Reading<RunDiff> diff(Standing now, long from, long to, Duration timeout) {
