@@ -31,8 +31,7 @@
     </dependency>
     <dependency>
       <groupId>com.nimbusds</groupId>
-      <artifactId>nimbus-jose-jwt</artifactId>
-      <version>10.10</version>
+      <artifactId>oauth2-oidc-sdk</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -41,6 +41,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+    </dependency>
     <!-- Reads Parquet with code that shares nothing with the writer. -->
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -172,6 +172,17 @@ class ConsoleTruthTest {
     }
 
     @Test
+    @Order(5)
+    void theApiRefusesAnIdThatIsNoText() {
+        assertThat(
+                        browser.evaluate(
+                                "return fetch('/api/v1/pipelines/sales/requests', {method: 'POST', headers: {'Content-Type': 'application/json'}, body: '{\"id\": 5}'}).then(async reply => reply.status + await reply.text())"))
+                .asString()
+                .startsWith("400")
+                .contains("id: it is not text");
+    }
+
+    @Test
     @Order(6)
     void everyPageFitsAPhoneWithDatesFromLastYear() {
         project.age("400 days");

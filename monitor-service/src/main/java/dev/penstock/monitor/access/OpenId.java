@@ -2,16 +2,24 @@ package dev.penstock.monitor.access;
 
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.JWTParser;
+import com.nimbusds.oauth2.sdk.AuthorizationCode;
+import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.id.State;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import com.nimbusds.openid.connect.sdk.AuthenticationRequest;
+import com.nimbusds.openid.connect.sdk.Nonce;
+import com.nimbusds.openid.connect.sdk.Prompt;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Request;
-import dev.penstock.monitor.http.Urls;
 import dev.penstock.text.Words;
 import java.net.URI;
-import java.security.SecureRandom;
 import java.text.ParseException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,59 +31,56 @@ public final class OpenId {
     public static final String CALLBACK = "/sign-in/callback";
     static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(10);
 
-    private static final SecureRandom RANDOM = new SecureRandom();
-
     /** @param memo what the browser must bring back */
     record Departure(String url, String state, String memo) {}
 
     /** @param next the page that they were going to */
     record Arrival(String session, String next) {}
 
-    private final Issuer issuer;
+    private final Provider issuer;
     private final AccessSettings.Oidc settings;
-    private final String callback;
+    private final URI callback;
     private final Seal memos;
     private final Seal sessions;
 
     OpenId(AccessSettings.Oidc settings, URI console, Clock clock) {
-        this.issuer = new Issuer(settings);
+        this.issuer = new Provider(settings);
         this.settings = settings;
-        this.callback = console + CALLBACK;
+        this.callback = console.resolve(CALLBACK);
         this.memos = new Seal("sign-in", settings.secret(), clock);
         this.sessions = new Seal("OIDC session", settings.secret(), clock);
     }
 
     /** @param otherAccount whether the issuer is to ask which, though one is signed in there */
     Departure depart(String next, boolean otherAccount) {
-        String state = random();
-        String nonce = random();
-        String verifier = random();
-        URI endpoint = issuer.authorizationEndpoint();
-        String query = Urls.query(
-                "response_type",
-                "code",
-                "scope",
-                "openid profile email",
-                "client_id",
-                settings.client(),
-                "redirect_uri",
-                callback,
-                "state",
-                state,
-                "nonce",
-                nonce,
-                "code_challenge",
-                base64(Seal.sha256(verifier)),
-                "code_challenge_method",
-                "S256");
+        State state = new State();
+        Nonce nonce = new Nonce();
+        CodeVerifier verifier = new CodeVerifier();
+        AuthenticationRequest request = new AuthenticationRequest.Builder(
+                        ResponseType.CODE,
+                        new Scope("openid", "profile", "email"),
+                        new ClientID(settings.client()),
+                        callback)
+                .endpointURI(issuer.authorizationEndpoint())
+                .state(state)
+                .nonce(nonce)
+                .codeChallenge(verifier, CodeChallengeMethod.S256)
+                .prompt(otherAccount ? new Prompt(Prompt.Type.SELECT_ACCOUNT) : null)
+                .build();
         return new Departure(
-                endpoint
-                        + (endpoint.getRawQuery() == null ? "?" : "&")
-                        + query
-                        + (otherAccount ? "&prompt=select_account" : ""),
-                state,
+                request.toURI().toString(),
+                state.getValue(),
                 memos.close(
-                        Map.of("state", state, "nonce", nonce, "verifier", verifier, "next", next), TIME_TO_SIGN_IN));
+                        Map.of(
+                                "state",
+                                state.getValue(),
+                                "nonce",
+                                nonce.getValue(),
+                                "verifier",
+                                verifier.getValue(),
+                                "next",
+                                next),
+                        TIME_TO_SIGN_IN));
     }
 
     Arrival arrive(Request request, Optional<String> sealedMemo) {
@@ -84,11 +89,15 @@ public final class OpenId {
                 .filter(kept -> request.parameter("state").orElse("").equals(kept.get("state")))
                 .orElseThrow(() -> failed("it took too long, or did not begin in this browser"));
         String code = request.parameter("code")
+                .filter(given -> !given.isBlank())
                 .orElseThrow(() -> failed("the issuer refused it ("
-                        + Issuer.errorCode(request.parameter("error").orElse("")) + ")"));
-        User user = issuer.verify(
-                        issuer.redeem(code, String.valueOf(memo.get("verifier")), callback), settings.client())
-                .filter(claims -> String.valueOf(memo.get("nonce")).equals(claims.getClaim("nonce")))
+                        + Provider.errorCode(request.parameter("error").orElse("")) + ")"));
+        User user = issuer.redeem(
+                        new AuthorizationCodeGrant(
+                                new AuthorizationCode(code),
+                                callback,
+                                new CodeVerifier(String.valueOf(memo.get("verifier")))),
+                        new Nonce(String.valueOf(memo.get("nonce"))))
                 .map(this::userOf)
                 .orElseThrow(() -> failed("the issuer's token is not valid for it"));
         return new Arrival(
@@ -109,7 +118,7 @@ public final class OpenId {
 
     /** An ID token, which has a nonce and may have the same audience, gives no access. */
     Optional<User> ofAccessToken(String token) {
-        Optional<JWTClaimsSet> valid = issuer.verify(token, settings.audience());
+        Optional<JWTClaimsSet> valid = issuer.verifyAccessToken(token);
         if (valid.isEmpty() && claimsVersionOne(token)) {
             throw new Refusal(
                     401,
@@ -162,15 +171,5 @@ public final class OpenId {
 
     private static Refusal failed(String problem) {
         return new Refusal(401, "the sign-in", problem, "Sign in again.");
-    }
-
-    private static String random() {
-        byte[] bytes = new byte[32];
-        RANDOM.nextBytes(bytes);
-        return base64(bytes);
-    }
-
-    private static String base64(byte[] bytes) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 }

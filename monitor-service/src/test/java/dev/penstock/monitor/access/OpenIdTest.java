@@ -1,8 +1,8 @@
 package dev.penstock.monitor.access;
 
-import static dev.penstock.monitor.access.LoopbackIssuer.sign;
 import static dev.penstock.monitor.access.Visitor.cookie;
 import static dev.penstock.monitor.access.Visitor.header;
+import static dev.penstock.testkit.LoopbackIssuer.sign;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +15,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.SignedJWT;
 import dev.penstock.monitor.http.Response;
+import dev.penstock.testkit.LoopbackIssuer;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Date;

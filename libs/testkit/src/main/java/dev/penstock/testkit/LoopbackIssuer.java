@@ -1,8 +1,8 @@
-package dev.penstock.monitor.access;
+package dev.penstock.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -20,6 +20,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -31,28 +33,39 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A stand-in OpenID provider. It redeems a code once, and only with its client's secret, address and verifier. */
-final class LoopbackIssuer implements AutoCloseable {
-    static final String CLIENT = "penstock-client";
-    static final String SECRET = "the client's secret & more";
-    static final String CONSOLE = "https://penstock.example.com";
+public final class LoopbackIssuer implements AutoCloseable {
+    public static final String CLIENT = "penstock-client";
+    public static final String SECRET = "the client's secret & more";
+    public static final String CONSOLE = "https://penstock.example.com";
 
     private record Grant(Map<String, String> asked, String idToken) {}
 
-    final RSAKey key = newKey();
+    public final RSAKey key = newKey();
     private final HttpServer server;
     private final Map<String, Grant> grants = new ConcurrentHashMap<>();
 
-    LoopbackIssuer() throws IOException {
+    private final String console;
+    private volatile String signedIn = "";
+
+    public LoopbackIssuer() throws IOException {
+        this(CONSOLE);
+    }
+
+    /** @param console the address to which it sends browsers back */
+    public LoopbackIssuer(String console) throws IOException {
+        this.console = console;
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         String discovery = """
-                {"issuer": "$", "authorization_endpoint": "$/authorize", "token_endpoint": "$/token", "jwks_uri": "$/keys"}""".replace("$", url());
+                {"issuer": "$", "authorization_endpoint": "$/authorize", "token_endpoint": "$/token", "jwks_uri": "$/keys",
+                "subject_types_supported": ["pairwise"]}""".replace("$", url());
         server.createContext("/v2.0/.well-known/openid-configuration", exchange -> reply(exchange, 200, discovery));
         server.createContext("/v2.0/keys", exchange -> reply(exchange, 200, new JWKSet(key).toString(true)));
         server.createContext("/v2.0/token", this::redeem);
+        server.createContext("/v2.0/authorize", this::ask);
         server.start();
     }
 
-    static RSAKey newKey() {
+    public static RSAKey newKey() {
         try {
             return new RSAKeyGenerator(2048).keyID("one").generate();
         } catch (JOSEException e) {
@@ -60,29 +73,30 @@ final class LoopbackIssuer implements AutoCloseable {
         }
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort() + "/v2.0";
     }
 
-    Map<String, String> settings() {
+    public Map<String, String> settings() {
         return Map.of(
                 "PENSTOCK_OIDC_ISSUER", url(),
                 "PENSTOCK_OIDC_CLIENT_ID", CLIENT,
                 "PENSTOCK_OIDC_CLIENT_SECRET", SECRET,
-                "PENSTOCK_CONSOLE_URL", CONSOLE);
+                "PENSTOCK_CONSOLE_URL", console);
     }
 
-    JWTClaimsSet.Builder claims(String... roles) {
+    public JWTClaimsSet.Builder claims(String... roles) {
         return new JWTClaimsSet.Builder()
                 .issuer(url())
                 .audience(CLIENT)
                 .subject("5f1c")
+                .issueTime(Date.from(Instant.now()))
                 .expirationTime(Date.from(Instant.now().plus(Duration.ofHours(1))))
                 .claim("preferred_username", "ann@example.com")
                 .claim("roles", List.of(roles));
     }
 
-    static String sign(JWTClaimsSet.Builder claims, RSAKey with) {
+    public static String sign(JWTClaimsSet.Builder claims, RSAKey with) {
         SignedJWT token = new SignedJWT(
                 new JWSHeader.Builder(JWSAlgorithm.RS256).keyID("one").build(), claims.build());
         try {
@@ -94,14 +108,20 @@ final class LoopbackIssuer implements AutoCloseable {
     }
 
     /** What a person's sign-in at that address leads to: the console's callback, with a code. */
-    String authorize(String address, JWTClaimsSet.Builder person) {
+    public String authorize(String address, JWTClaimsSet.Builder person) {
         Map<String, String> asked = fields(URI.create(address).getRawQuery());
-        assertThat(address).startsWith(url() + "/authorize?");
-        assertThat(asked)
-                .containsEntry("response_type", "code")
-                .containsEntry("client_id", CLIENT)
-                .containsEntry("code_challenge_method", "S256")
-                .containsEntry("redirect_uri", CONSOLE + "/sign-in/callback");
+        Map<String, String> required = Map.of(
+                "response_type",
+                "code",
+                "client_id",
+                CLIENT,
+                "code_challenge_method",
+                "S256",
+                "redirect_uri",
+                console + "/sign-in/callback");
+        if (!address.startsWith(url() + "/authorize?") || !asked.entrySet().containsAll(required.entrySet())) {
+            throw new AssertionError("Not this client's code flow: " + address);
+        }
         if (person.build().getClaim("nonce") == null) {
             person.claim("nonce", asked.get("nonce"));
         }
@@ -110,11 +130,55 @@ final class LoopbackIssuer implements AutoCloseable {
         return "/sign-in/callback?code=" + code + "&state=" + asked.get("state");
     }
 
+    /** Its page, for a browser. As real ones do, it remembers who has signed in, and asks again only when told to. */
+    private void ask(HttpExchange exchange) throws IOException {
+        String address = url() + "/authorize?" + exchange.getRequestURI().getRawQuery();
+        Map<String, String> asked = fields(exchange.getRequestURI().getRawQuery());
+        String choice = asked.getOrDefault("choice", asked.containsKey("prompt") ? "" : signedIn);
+        if (choice.isEmpty()) {
+            exchange.getResponseHeaders().set("Content-Type", "text/html");
+            reply(
+                    exchange,
+                    200,
+                    Stream.of("operator", "guest", "cancel")
+                            .map(each -> "<a href='%s&choice=%s'>%2$s</a> ".formatted(address, each))
+                            .collect(joining()));
+            return;
+        }
+        signedIn = choice.equals("cancel") ? "" : choice;
+        exchange.getResponseHeaders()
+                .set(
+                        "Location",
+                        console
+                                + switch (choice) {
+                                    case "operator" ->
+                                        authorize(
+                                                address,
+                                                claims("Penstock.Operator")
+                                                        .claim("preferred_username", null)
+                                                        .claim("email", "operator@example.com"));
+                                    case "guest" -> authorize(address, claims());
+                                    default -> "/sign-in/callback?error=access_denied&state=" + asked.get("state");
+                                });
+        reply(exchange, 303, "{}");
+    }
+
+    public void signOut() {
+        signedIn = "";
+    }
+
+    private static byte[] sha256(String text) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     private void redeem(HttpExchange exchange) throws IOException {
         Map<String, String> form = fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
         Grant grant = grants.remove(form.get("code"));
-        String challenge =
-                Base64.getUrlEncoder().withoutPadding().encodeToString(Seal.sha256(form.get("code_verifier")));
+        String challenge = Base64.getUrlEncoder().withoutPadding().encodeToString(sha256(form.get("code_verifier")));
         if (!CLIENT.equals(form.get("client_id")) || !SECRET.equals(form.get("client_secret"))) {
             reply(exchange, 401, "{\"error\": \"invalid_client\"}");
         } else if (grant == null
@@ -123,7 +187,11 @@ final class LoopbackIssuer implements AutoCloseable {
                 || !grant.asked().get("redirect_uri").equals(form.get("redirect_uri"))) {
             reply(exchange, 400, "{\"error\": \"invalid_grant\"}");
         } else {
-            reply(exchange, 200, "{\"id_token\": \"" + grant.idToken() + "\"}");
+            reply(
+                    exchange,
+                    200,
+                    "{\"token_type\": \"Bearer\", \"access_token\": \"unused\", \"id_token\": \"" + grant.idToken()
+                            + "\"}");
         }
     }
 
@@ -135,6 +203,7 @@ final class LoopbackIssuer implements AutoCloseable {
 
     private static void reply(HttpExchange exchange, int status, String json) throws IOException {
         try (exchange) {
+            exchange.getResponseHeaders().putIfAbsent("Content-Type", List.of("application/json"));
             exchange.sendResponseHeaders(status, json.getBytes(UTF_8).length);
             exchange.getResponseBody().write(json.getBytes(UTF_8));
         }
