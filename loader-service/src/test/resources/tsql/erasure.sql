@@ -18,39 +18,27 @@ union all select 16, run_id, cast(null as bigint), cast(null as bigint), pin_nam
 union all select 17, cast(null as bigint), cast(null as bigint), cast(null as bigint), body, step, cast(null as nvarchar(max)), cast(null as nvarchar(max)), cast(null as nvarchar(max)), cast(null as nvarchar(max)), cast(null as nvarchar(max)), cast(null as nvarchar(max)), occurred_at, cast(null as datetimeoffset(6)), cast(null as datetimeoffset(6)), cast(null as datetimeoffset(6)), cast(null as datetimeoffset(6)) from dq.outbox t where pipeline = ? and sent_at is null
 GO
 select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null
-) as q
-GO
-select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null
-) as q
-GO
-select top (1) * from (
-select 1 as one from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
-) as q
-GO
-select top (1) * from (
 select 1 as one from [sales_raw].[a] where _penstock_removed is null
-) as q
-GO
-insert into [sales_raw].[a] ([id], [v], [n], [code], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), 1 from (
-select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where not (r.[id] is null)
 ) as q
 GO
 select top (1) * from (
 select 1 as one from [sales_raw].[b] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[b] ([id], [a], [v], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), 1 from (
-select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where not (r.[id] is null)
-) as q
-GO
 select top (1) * from (
 select 1 as one from [sales_raw].[c] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[c] ([id], [v], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), 1 from (
-select r.* from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) r where not (r.[id] is null)
+select top (1) * from (
+select 1 as one from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[b] where _penstock_removed is null) r where (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from (select [id] as [id], [v] as [v] from [sales_raw].[c] where _penstock_removed is null) r where (r.[id] is null)
 ) as q
 GO
 insert into [#_penstock_scratch_1_0]
@@ -102,27 +90,24 @@ select top (1) * from (
 select 1 as one from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast(N'a: keys (id)' as nvarchar(max)), cast(N'a: keys (id)' as nvarchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where (r.[id] is null)
+insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 1 from (
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
 select top (1) * from (
 select 1 as one from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast(N'b: keys (id)' as nvarchar(max)), cast(N'b: keys (id)' as nvarchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where (r.[id] is null)
+insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 1 from (
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
 select top (1) * from (
 select 1 as one from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null
 ) as q
 GO
-insert into [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] ([id], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), 1 from (
-select q.* from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) q where 1 = 0
-union all select r.*, cast(N'c: keys (id)' as nvarchar(max)), cast(N'c: keys (id)' as nvarchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) s where (s.[id] is null)), 1) from (select [id] as [id], [v] as [v] from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) r where (r.[id] is null)
+insert into [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] ([id], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 1 from (
+select q.* from (select [id] as [id], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
 select 0, run_id, state, label, checks_hash, started_at, loaded_at, moved_at, warehouse_moved_at, cast(current_timestamp as datetimeoffset(6)) from dq.run t where pipeline = ?
@@ -377,60 +362,24 @@ insert into [sales_raw].[m] ([v], [_penstock_added]) select cast(q.[v] as nvarch
 select v from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) as [a]
 ) as q
 GO
+select top (1) * from (
+select 1 as one from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
+) as q
+GO
+select top (1) * from (
+select 1 as one from (select [id], [v] from [sales_raw].[c] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
+) as q
+GO
 insert into [#_penstock_scratch_2_0]
-select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r union all select r.[id] from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r
-GO
-insert into [#_penstock_scratch_2_1]
-select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])
-GO
-insert into [#_penstock_scratch_2_2]
 select *
-from (select * from [#_penstock_scratch_2_1]) as [a]
+from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where ([a].[n] < 0)
 GO
 insert into [#_penstock_scratch_2_3]
-select r.[id] from [#_penstock_scratch_2_1] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_0] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
-GO
-insert into [#_penstock_staging_2] ([id], [v], [n], [code], [_penstock_gone]) select r.*, cast(0 as bit) from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] d where d.[id] = r.[id]) union all select r.[id] as [id], cast(null as nvarchar(max)) as [v], cast(null as int) as [n], cast(null as nvarchar(10)) as [code], cast(1 as bit) from [#_penstock_scratch_2_0] r where not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] d where d.[id] = r.[id]) and not (r.[id] is null) and not exists (select 1 from [#_penstock_scratch_2_1] w where w.[id] = r.[id])
-GO
-update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id]) and not exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[a].[id] and s._penstock_gone = 0 and case when (s.[id] = [sales_raw].[a].[id] or s.[id] is null and [sales_raw].[a].[id] is null)
-  and (s.[v] = [sales_raw].[a].[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength([sales_raw].[a].[v]) or s.[v] is null and [sales_raw].[a].[v] is null)
-  and (s.[n] = [sales_raw].[a].[n] or s.[n] is null and [sales_raw].[a].[n] is null)
-  and (s.[code] = [sales_raw].[a].[code] collate Latin1_General_BIN2 and datalength(s.[code]) = datalength([sales_raw].[a].[code]) or s.[code] is null and [sales_raw].[a].[code] is null) then 1 else 0 end = 1)
-GO
-insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select [id], [v], [n], [code], 2 from [#_penstock_staging_2] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[a] t where s.[id] = t.[id] and t._penstock_removed is null)
-GO
-update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_3] d where [sales_raw].[a].[id] = d.[id])
-GO
-insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select r.[id], r.[v], r.[n], r.[code], 2 from [#_penstock_scratch_2_1] r where not (not exists (select 1 from [#_penstock_scratch_2_3] d where d.[id] = r.[id]))
-GO
-select top (1) * from (
-select 1 as one from [#_penstock_scratch_2_0] k where (k.[id] is null)
-) as q
-GO
-insert into [#_penstock_scratch_2_4]
-select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r union all select r.[id] from (select [id], [a], [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) r union all select r.[id] from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r
-GO
-insert into [#_penstock_scratch_2_5]
-select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])
-GO
-insert into [#_penstock_scratch_2_6]
-select r.[id] from [#_penstock_scratch_2_5] r group by r.[id] having count_big(*) > 1 union all select r.[id] from (select r.* from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[b] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])) r group by r.[id] having count_big(*) > 1
-GO
-insert into [#_penstock_staging_2] ([id], [a], [v], [_penstock_gone]) select r.*, cast(0 as bit) from [#_penstock_scratch_2_5] r where 1 = 1 and 1 = 1 union all select r.[id] as [id], cast(null as int) as [a], cast(null as nvarchar(max)) as [v], cast(1 as bit) from [#_penstock_scratch_2_4] r where 1 = 1 and 1 = 1 and not (r.[id] is null) and not exists (select 1 from [#_penstock_scratch_2_5] w where w.[id] = r.[id])
-GO
-update [sales_raw].[b] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[b].[id]) and not exists (select 1 from [#_penstock_staging_2] s where s.[id] = [sales_raw].[b].[id] and s._penstock_gone = 0 and case when (s.[id] = [sales_raw].[b].[id] or s.[id] is null and [sales_raw].[b].[id] is null)
-  and (s.[a] = [sales_raw].[b].[a] or s.[a] is null and [sales_raw].[b].[a] is null)
-  and (s.[v] = [sales_raw].[b].[v] collate Latin1_General_BIN2 and datalength(s.[v]) = datalength([sales_raw].[b].[v]) or s.[v] is null and [sales_raw].[b].[v] is null) then 1 else 0 end = 1)
-GO
-insert into [sales_raw].[b] ([id], [a], [v], _penstock_added) select [id], [a], [v], 2 from [#_penstock_staging_2] s where s._penstock_gone = 0 and not exists (select 1 from [sales_raw].[b] t where s.[id] = t.[id] and t._penstock_removed is null)
-GO
-insert into [#_penstock_scratch_2_9]
-select *
-from (select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id]) union all select r.* from [#_penstock_scratch_2_1] r where not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = r.[id])) as [a]
-where ([a].[n] < 0)
-GO
-insert into [#_penstock_scratch_2_10]
 select f.[id],
   case when max(case when h._penstock_check is not null then 1 else 0 end) = 1 then 3
        when min(case when v.[id] is null or not (case when (f.[id] = v.[id] or f.[id] is null and v.[id] is null)
@@ -440,30 +389,49 @@ select f.[id],
   and (f.[n] = v.[n] or f.[n] is null and v.[n] is null)
   and (f.[code] = v.[code] collate Latin1_General_BIN2 and datalength(f.[code]) = datalength(v.[code]) or f.[code] is null and v.[code] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), cast(null as bigint)
-from [#_penstock_scratch_2_9] f left join [#_penstock_scratch_2_7] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
+from [#_penstock_scratch_2_0] f left join [#_penstock_scratch_2_1] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
 where not (f.[id] is null) group by f.[id]
 GO
+insert into [#_penstock_scratch_2_4]
+select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1 and b._penstock_was_held = 0
+GO
+insert into [#_penstock_scratch_2_5]
+select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])
+GO
+insert into [#_penstock_scratch_2_1]
+select b.[id], 0, coalesce(b._penstock_cause, 0) from [#_penstock_scratch_2_3] b where 1 = 1 and b._penstock_was_held = 0
+GO
+insert into [#_penstock_scratch_2_2]
+select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1 and (b._penstock_blame = 3 or b._penstock_verified = 0)
+GO
+insert into [#_penstock_scratch_2_6]
+select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1
+GO
 insert into [#_penstock_scratch_2_7]
-select b.[id], 0, coalesce(b._penstock_cause, 0) from [#_penstock_scratch_2_10] b where 1 = 1 and b._penstock_was_held = 0
+select r.[id], r.[v], r.[n], r.[code] from (select v.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_2] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = r.[id])
+GO
+delete from [sales_raw].[a] where _penstock_added + 0 = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = [sales_raw].[a].[id])
+GO
+delete from [sales_raw].[a] where _penstock_added + 0 = 2 and _penstock_removed + 0 = 2 and exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = [sales_raw].[a].[id])
+GO
+update [sales_raw].[a] set _penstock_removed = null where _penstock_removed + 0 = 2 and exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = [sales_raw].[a].[id])
 GO
 insert into [#_penstock_scratch_2_8]
-select b.[id] from [#_penstock_scratch_2_10] b where 1 = 1 and (b._penstock_blame = 3 or b._penstock_verified = 0)
+select r.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r join [#_penstock_scratch_2_7] w on r.[id] = w.[id] group by r.[id] having count_big(*) = 1 and min(case when case when (r.[id] = w.[id] or r.[id] is null and w.[id] is null)
+  and (r.[v] = w.[v] collate Latin1_General_BIN2 and datalength(r.[v]) = datalength(w.[v]) or r.[v] is null and w.[v] is null)
+  and (r.[n] = w.[n] or r.[n] is null and w.[n] is null)
+  and (r.[code] = w.[code] collate Latin1_General_BIN2 and datalength(r.[code]) = datalength(w.[code]) or r.[code] is null and w.[code] is null) then 1 else 0 end = 1 then 1 else 0 end) = 1
 GO
-insert into [#_penstock_scratch_2_11]
-select b.[id] from [#_penstock_scratch_2_10] b where 1 = 1
+update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_6] k where [sales_raw].[a].[id] = k.[id] and not exists (select 1 from [#_penstock_scratch_2_8] u where u.[id] = k.[id]))
 GO
-delete from [sales_raw].[a] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
+insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select r.[id], r.[v], r.[n], r.[code], 2 from [#_penstock_scratch_2_7] r where not exists (select 1 from [#_penstock_scratch_2_8] u where u.[id] = r.[id])
 GO
-delete from [sales_raw].[a] where _penstock_added = 2 and _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
+insert into [#_penstock_scratch_2_9]
+select *
+from (select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_1] k where k.[id] = r.[id])) as [a]
+where ([a].[n] < 0)
 GO
-update [sales_raw].[a] set _penstock_removed = null where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = [sales_raw].[a].[id])
-GO
-insert into [#_penstock_scratch_2_12]
-select r.* from (select v.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_8] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_11] k where k.[id] = r.[id])
-GO
-insert into [#_penstock_staging_2] ([id], [v], [n], [code], [_penstock_gone]) select r.*, cast(0 as bit) from [#_penstock_scratch_2_12] r where 1 = 1 and 1 = 1 union all select r.[id] as [id], cast(null as nvarchar(max)) as [v], cast(null as int) as [n], cast(null as nvarchar(10)) as [code], cast(1 as bit) from [#_penstock_scratch_2_11] r where 1 = 1 and 1 = 1 and not (r.[id] is null) and not exists (select 1 from [#_penstock_scratch_2_12] w where w.[id] = r.[id])
-GO
-insert into [#_penstock_scratch_2_15]
+insert into [#_penstock_scratch_2_10]
 select *
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where ([a].[id] is null)
@@ -475,7 +443,7 @@ from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <
 where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [a].[id]))
 group by [id] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [a].[id]))
 GO
-insert into [#_penstock_scratch_2_16]
+insert into [#_penstock_scratch_2_11]
 select f.[id],
   case when max(case when h._penstock_check is not null then 1 else 0 end) = 1 then 3
        when min(case when v.[id] is null or not (case when (f.[id] = v.[id] or f.[id] is null and v.[id] is null)
@@ -487,19 +455,22 @@ select f.[id],
   and (f.[n] = v.[n] or f.[n] is null and v.[n] is null)
   and (f.[code] = v.[code] collate Latin1_General_BIN2 and datalength(f.[code]) = datalength(v.[code]) or f.[code] is null and v.[code] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), cast(null as bigint)
-from [#_penstock_scratch_2_15] f left join [#_penstock_scratch_2_7] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
+from [#_penstock_scratch_2_10] f left join [#_penstock_scratch_2_1] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
 where not (f.[id] is null) group by f.[id]
 GO
-insert into [#_penstock_scratch_2_7]
-select b.[id], 1, coalesce(b._penstock_cause, 1) from [#_penstock_scratch_2_16] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_16]) and b._penstock_was_held = 0
+insert into [#_penstock_scratch_2_12]
+select b.[id] from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and b._penstock_was_held = 0
 GO
-insert into [#_penstock_scratch_2_8]
-select b.[id] from [#_penstock_scratch_2_16] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_16]) and (b._penstock_blame = 3 or b._penstock_verified = 0)
+insert into [#_penstock_scratch_2_1]
+select b.[id], 1, coalesce(b._penstock_cause, 1) from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and b._penstock_was_held = 0
 GO
-insert into [#_penstock_scratch_2_17]
-select b.[id] from [#_penstock_scratch_2_16] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_16])
+insert into [#_penstock_scratch_2_2]
+select b.[id] from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and (b._penstock_blame = 3 or b._penstock_verified = 0)
 GO
-insert into [#_penstock_scratch_2_22]
+insert into [#_penstock_scratch_2_13]
+select b.[id] from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11])
+GO
+insert into [#_penstock_scratch_2_18]
 select *
 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
 where ([b].[id] is null)
@@ -511,7 +482,7 @@ from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 2 and 
 where (exists (select 1 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [b].[id]))
 group by [id] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [b].[id]))
 GO
-insert into [#_penstock_scratch_2_23]
+insert into [#_penstock_scratch_2_19]
 select *
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where (exists (select 1 from (select [code]
@@ -519,7 +490,7 @@ from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <
 where (exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[code] = [a].[code]))
 group by [code] having count_big(*) > 1) as _penstock_other where _penstock_other.[code] = [a].[code]))
 GO
-insert into [#_penstock_scratch_2_24]
+insert into [#_penstock_scratch_2_20]
 select *
 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [b]
 where (not ([b].[a] is null))
@@ -531,11 +502,11 @@ where (exists (select 1 from (select [id]
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and _penstock_removed > 1 and _penstock_removed <= 2) as [a]
 where (not exists (select 1 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as _penstock_other where _penstock_other.[id] = [a].[id]))) as _penstock_other where _penstock_other.[id] = [b].[a]))
 GO
-insert into [#_penstock_scratch_2_27]
-select p.[id], 5, min(h._penstock_cause) from [#_penstock_scratch_2_24] f join [#_penstock_scratch_2_25] h on f.[id] = h.[id] join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) p on f.[a] = p.[id]
-where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_7] k where k.[id] = p.[id]) group by p.[id]
+insert into [#_penstock_scratch_2_23]
+select p.[id], 5, min(h._penstock_cause) from [#_penstock_scratch_2_20] f join [#_penstock_scratch_2_21] h on f.[id] = h.[id] join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) p on f.[a] = p.[id]
+where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_1] k where k.[id] = p.[id]) group by p.[id]
 GO
-insert into [#_penstock_scratch_2_28]
+insert into [#_penstock_scratch_2_24]
 select f.[id],
   case when max(case when h._penstock_check is not null then 1 else 0 end) = 1 then 3
        when min(case when v.[id] is null or not (case when (f.[id] = v.[id] or f.[id] is null and v.[id] is null)
@@ -544,28 +515,40 @@ select f.[id],
   and (f.[a] = v.[a] or f.[a] is null and v.[a] is null)
   and (f.[v] = v.[v] collate Latin1_General_BIN2 and datalength(f.[v]) = datalength(v.[v]) or f.[v] is null and v.[v] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), min(p._penstock_cause)
-from [#_penstock_scratch_2_24] f left join [#_penstock_scratch_2_25] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_7] k join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
+from [#_penstock_scratch_2_20] f left join [#_penstock_scratch_2_21] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_1] k join [#_penstock_scratch_2_5] l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
 where not (f.[id] is null) group by f.[id] having max(case when h._penstock_check is not null then 1 else 0 end) = 1 or min(p._penstock_cause) is not null
 GO
-delete from [sales_raw].[b] where _penstock_added = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
+insert into [#_penstock_scratch_2_26]
+select r.[id], r.[a], r.[v] from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[b] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_25] k where k.[id] = r.[id])
 GO
-delete from [sales_raw].[b] where _penstock_added = 2 and _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
+insert into [#_penstock_scratch_2_28]
+select r.[id], r.[a], r.[v] from (select v.* from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_22] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_27] k where k.[id] = r.[id])
 GO
-update [sales_raw].[b] set _penstock_removed = null where _penstock_removed = 2 and exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = [sales_raw].[b].[id])
+delete from [sales_raw].[b] where _penstock_added + 0 = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_27] k where k.[id] = [sales_raw].[b].[id])
 GO
-insert into [#_penstock_scratch_2_30]
-select r.* from (select v.* from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_26] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_29] k where k.[id] = r.[id])
+delete from [sales_raw].[b] where _penstock_added + 0 = 2 and _penstock_removed + 0 = 2 and exists (select 1 from [#_penstock_scratch_2_27] k where k.[id] = [sales_raw].[b].[id])
 GO
-insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), 2 from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_7] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_8] o where o.[id] = h.[id])
+update [sales_raw].[b] set _penstock_removed = null where _penstock_removed + 0 = 2 and exists (select 1 from [#_penstock_scratch_2_27] k where k.[id] = [sales_raw].[b].[id])
+GO
+insert into [#_penstock_scratch_2_29]
+select r.[id] from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[b] where _penstock_removed is null) r join [#_penstock_scratch_2_28] w on r.[id] = w.[id] group by r.[id] having count_big(*) = 1 and min(case when case when (r.[id] = w.[id] or r.[id] is null and w.[id] is null)
+  and (r.[a] = w.[a] or r.[a] is null and w.[a] is null)
+  and (r.[v] = w.[v] collate Latin1_General_BIN2 and datalength(r.[v]) = datalength(w.[v]) or r.[v] is null and w.[v] is null) then 1 else 0 end = 1 then 1 else 0 end) = 1
+GO
+update [sales_raw].[b] set _penstock_removed = 2 where _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_27] k where [sales_raw].[b].[id] = k.[id] and not exists (select 1 from [#_penstock_scratch_2_29] u where u.[id] = k.[id]))
+GO
+insert into [sales_raw].[b] ([id], [a], [v], _penstock_added) select r.[id], r.[a], r.[v], 2 from [#_penstock_scratch_2_28] r where not exists (select 1 from [#_penstock_scratch_2_29] u where u.[id] = r.[id])
+GO
+insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 2 from (
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 0 from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_1] h) h join [#_penstock_scratch_2_5] r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
+union all select r.[id] as [id], r.[v] as [v], r.[n] as [n], r.[code] as [code], h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 1 from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_1] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from [#_penstock_scratch_2_5] l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] o where o.[id] = h.[id])
 ) as q
 GO
-insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), 2 from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2) from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_25] h) h join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_26] o where o.[id] = h.[id])
+insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 2 from (
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 0 from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_21] h) h join [#_penstock_scratch_2_26] r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
+union all select r.[id] as [id], r.[a] as [a], r.[v] as [v], h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 1 from (select h.[id], case h._penstock_check when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast(N'a: range (n)' as nvarchar(max)) when 1 then cast(N'a: keys (id)' as nvarchar(max)) when 2 then cast(N'b: keys (id)' as nvarchar(max)) when 3 then cast(N'c: keys (id)' as nvarchar(max)) when 4 then cast(N'a: unique (code)' as nvarchar(max)) when 5 then cast(N'b: references a (a)' as nvarchar(max)) end as _penstock_cause from [#_penstock_scratch_2_21] h) h join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from [#_penstock_scratch_2_26] l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_22] o where o.[id] = h.[id])
 ) as q
 GO
 select top (1) * from (
@@ -852,15 +835,29 @@ insert into [#_penstock_staging_2] ([v]) select cast(q.[v] as nvarchar(max)) fro
 select v from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 ) as q
 GO
-insert into [#_penstock_staging_3] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint) from (
-select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
+update [sales_raw].[a] set _penstock_removed = 3 where _penstock_removed is null and exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) h where [sales_raw].[a].[id] = h.[id])
+GO
+insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select h.[id], h.[v], h.[n], h.[code], 3 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) h where h._penstock_deleted = 0
+GO
+update [sales_raw].[b] set _penstock_removed = 3 where _penstock_removed is null and exists (select 1 from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) h where [sales_raw].[b].[id] = h.[id])
+GO
+insert into [sales_raw].[b] ([id], [a], [v], _penstock_added) select h.[id], h.[a], h.[v], 3 from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) h where h._penstock_deleted = 0
+GO
+insert into [#_penstock_scratch_3_4]
+select h.[id] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) h where not (h.[id] is null)
+GO
+insert into [#_penstock_staging_3] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted]) select cast(q.[id] as int), cast(q.[v] as nvarchar(max)), cast(q.[n] as int), cast(q.[code] as nvarchar(10)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint) from (
+select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
-insert into [#_penstock_staging_3] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint) from (
-select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
+insert into [#_penstock_scratch_3_7]
+select h.[id] from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) h where not (h.[id] is null)
+GO
+insert into [#_penstock_staging_3] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as nvarchar(max)), cast(q.[_penstock_check] as nvarchar(max)), cast(q.[_penstock_cause] as nvarchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint) from (
+select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
-select k._penstock_ordinal from [#_penstock_scratch_5_0] k where 1 = 1 and not exists (select 1 from [sales_raw].[a] where [sales_raw].[a].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[a_history] where [sales_raw].[a_history].[id] = k.[id]) and not exists (select 1 from [sales_raw].[dim] where [sales_raw].[dim].[id] = k.[id]) order by 1
+select k._penstock_ordinal from [#_penstock_scratch_5_0] k where 1 = 1 and not exists (select 1 from [sales_raw].[a] where [sales_raw].[a].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[a_history] where [sales_raw].[a_history].[id] = k.[id]) and not exists (select 1 from [sales_raw].[dim] where [sales_raw].[dim].[id] = k.[id]) order by 1
 GO
 insert into [#_penstock_scratch_5_1]
 select distinct k.[id] from [#_penstock_scratch_5_0] k
@@ -868,28 +865,28 @@ GO
 select top (50000) * from (
 select v.[v] as text_value from (select cast(null as nvarchar(max)) as [v] where 1 = 0
 union select [sales_raw].[a].[v] as [v] from [sales_raw].[a] where exists (select 1 from [#_penstock_scratch_5_1] k where [sales_raw].[a].[id] = k.[id])
-union select [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as [v] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as [v] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_1] k where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[a_history].[v] as [v] from [sales_raw].[a_history] where exists (select 1 from [#_penstock_scratch_5_1] k where [sales_raw].[a_history].[id] = k.[id])
 union select [sales_raw].[dim].[v] as [v] from [sales_raw].[dim] where exists (select 1 from [#_penstock_scratch_5_1] k where [sales_raw].[dim].[id] = k.[id])) v where (len((cast(v.[v] as nvarchar(max)) + N'.') collate Latin1_General_100_CI_AS_SC) - 1) between 5 and 1000
 ) as q
 GO
 insert into [#_penstock_scratch_5_2]
-select r.[id], r.[v] from (select k.[id], [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as [v], row_number() over (partition by k.[id] order by (select 0)) as _penstock_nth from [#_penstock_scratch_5_1] k left join [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] on [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id] and (_penstock_removed is null or _penstock_removed > 3)) r where r._penstock_nth = 1
+select r.[id], r.[v] from (select k.[id], _penstock_today.[v] as [v], row_number() over (partition by k.[id] order by (select 0)) as _penstock_nth from [#_penstock_scratch_5_1] k left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) _penstock_today on _penstock_today.[id] = k.[id]) r where r._penstock_nth = 1
 GO
-select count_big(*) from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1) and (_penstock_removed is null or _penstock_removed > 3)
+select top (1) * from (
+select 1 as one from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) _penstock_today where exists (select 1 from [#_penstock_scratch_5_2] w where _penstock_today.[id] = w.[id] and case when ((cast(_penstock_today.[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast(_penstock_today.[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast(_penstock_today.[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast(_penstock_today.[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast(_penstock_today.[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1)
+) as q
 GO
-select count_big(*), coalesce(sum(cast(r.[n] as decimal(38,6))), 0) from (select [id], [v], [n], [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r where exists (select 1 from [#_penstock_scratch_5_1] k where r.[id] = k.[id])
+select count_big(*), coalesce(sum(cast(r.[n] as decimal(38,6))), 0) from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r where exists (select 1 from [#_penstock_scratch_5_1] k where r.[id] = k.[id])
+GO
+select count_big(*), coalesce(sum(cast(r.[n] as decimal(38,6))), 0) from (select [id], [v], [n], [code] from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as t where not exists (select 1 from (select [id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as h where h.[id] = t.[id])
+union all select [id], [v], [n], [code] from (select [id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as h where _penstock_deleted = 0) r where exists (select 1 from [#_penstock_scratch_5_1] k where r.[id] = k.[id])
 GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[a] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[a].[id] = w.[id] and case when ((cast([sales_raw].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[a].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1) group by _penstock_added, _penstock_removed
 GO
 update [sales_raw].[a] set [v] = w.[v] from [#_penstock_scratch_5_2] w where [sales_raw].[a].[id] = w.[id] and case when ((cast([sales_raw].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[a].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1
 GO
 update [sales_stage1].[a] set [v] = w.[v] from [#_penstock_scratch_5_2] w where [sales_stage1].[a].[id] = w.[id] and case when ((cast([sales_stage1].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_stage1].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_stage1].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_stage1].[a].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_stage1].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1
-GO
-select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1) group by _penstock_added, _penstock_removed
-GO
-update [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] set [v] = w.[v] from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1
 GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1) group by _penstock_added, _penstock_removed
 GO
@@ -953,8 +950,6 @@ select count_big(*) from [sales_raw].[a] where exists (select 1 from [#_penstock
 GO
 select count_big(*) from [sales_stage1].[a] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_stage1].[a].[id] = w.[id] and case when ((cast([sales_stage1].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_stage1].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_stage1].[a].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_stage1].[a].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_stage1].[a].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1)
 GO
-select count_big(*) from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1)
-GO
 select count_big(*) from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = w.[id] and case when ((cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1)
 GO
 select count_big(*) from [sales_raw].[a_history] where exists (select 1 from [#_penstock_scratch_5_2] w where [sales_raw].[a_history].[id] = w.[id] and case when ((cast([sales_raw].[a_history].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null) or cast([sales_raw].[a_history].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) and (cast([sales_raw].[a_history].[v] as nvarchar(max)) = cast(w.[v] as nvarchar(max)) collate Latin1_General_BIN2 and datalength(cast([sales_raw].[a_history].[v] as nvarchar(max))) = datalength(cast(w.[v] as nvarchar(max))) or cast([sales_raw].[a_history].[v] as nvarchar(max)) is null and cast(w.[v] as nvarchar(max)) is null)) then 0 else 1 end = 1)
@@ -989,7 +984,6 @@ GO
 select top (50000) * from (
 select v.[code] as text_value from (select cast(null as nvarchar(10)) as [code] where 1 = 0
 union select [sales_raw].[a].[code] as [code] from [sales_raw].[a] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a].[id] = k.[id])
-union select [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[code] as [code] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[code] as [code] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[a_history].[code] as [code] from [sales_raw].[a_history] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a_history].[id] = k.[id])
 union select [sales_raw].[dim].[code] as [code] from [sales_raw].[dim] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[dim].[id] = k.[id])) v where (len((cast(v.[code] as nvarchar(max)) + N'.') collate Latin1_General_100_CI_AS_SC) - 1) between 5 and 1000
@@ -998,7 +992,6 @@ GO
 insert into [#_penstock_scratch_8_2]
 select r.* from (select cast(null as int) as [id] where 1 = 0
 union select [sales_raw].[a].[id] as [id] from [sales_raw].[a] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a].[id] = k.[id])
-union select [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] as [id] from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] as [id] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 union select [sales_raw].[a_history].[id] as [id] from [sales_raw].[a_history] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a_history].[id] = k.[id])
 union select [sales_raw].[dim].[id] as [id] from [sales_raw].[dim] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[dim].[id] = k.[id])) r
@@ -1006,15 +999,14 @@ GO
 insert into [#_penstock_scratch_8_3]
 select r.* from (select cast(null as int) as [id] where 1 = 0
 union select [sales_raw].[b].[id] as [id] from [sales_raw].[b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[b].[a] = k.[id])
-union select [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] as [id] from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id])
 union select [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[id] as [id] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[a] = k.[id])
 union select [sales_raw].[b_history].[id] as [id] from [sales_raw].[b_history] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[b_history].[a] = k.[id])) r where 1 = 1
 GO
 insert into [#_penstock_scratch_8_4]
-select r.* from [#_penstock_scratch_8_3] r where exists (select 1 from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] = r.[id] and (_penstock_removed is null or _penstock_removed > 3) and not exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id]))
+select r.* from [#_penstock_scratch_8_3] r where exists (select 1 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) _penstock_today where _penstock_today.[id] = r.[id] and not exists (select 1 from [#_penstock_scratch_8_2] k where _penstock_today.[a] = k.[id]))
 GO
 insert into [#_penstock_scratch_8_5]
-select r.* from [#_penstock_scratch_8_3] r where not (exists (select 1 from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] = r.[id] and (_penstock_removed is null or _penstock_removed > 3) and not exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id]))) and r.[id] is not null
+select r.* from [#_penstock_scratch_8_3] r where not (exists (select 1 from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 3 and (_penstock_removed is null or _penstock_removed > 3)) _penstock_today where _penstock_today.[id] = r.[id] and not exists (select 1 from [#_penstock_scratch_8_2] k where _penstock_today.[a] = k.[id]))) and r.[id] is not null
 GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[sat_a] where exists (select 1 from [#_penstock_scratch_8_6] k where [sales_raw].[sat_a].[one_hk] = k._penstock_hash) group by _penstock_added, _penstock_removed
 GO
@@ -1027,10 +1019,6 @@ GO
 delete from [sales_raw].[a] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a].[id] = k.[id])
 GO
 delete from [sales_stage1].[a] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_stage1].[a].[id] = k.[id])
-GO
-select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) group by _penstock_added, _penstock_removed
-GO
-delete from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) group by _penstock_added, _penstock_removed
 GO
@@ -1076,10 +1064,6 @@ delete from [sales_raw].[b] where exists (select 1 from [#_penstock_scratch_8_5]
 GO
 delete from [sales_stage1].[b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_stage1].[b].[id] = k.[id])
 GO
-select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] = k.[id]) group by _penstock_added, _penstock_removed
-GO
-delete from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] = k.[id])
-GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[id] = k.[id]) group by _penstock_added, _penstock_removed
 GO
 delete from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[id] = k.[id])
@@ -1106,10 +1090,6 @@ GO
 update [sales_raw].[b] set [a] = null where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[b].[a] = k.[id])
 GO
 update [sales_stage1].[b] set [a] = null where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_stage1].[b].[a] = k.[id])
-GO
-select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id]) group by _penstock_added, _penstock_removed
-GO
-update [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] set [a] = null where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id])
 GO
 select _penstock_added, _penstock_removed, count_big(*) from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[a] = k.[id]) group by _penstock_added, _penstock_removed
 GO
@@ -1182,8 +1162,6 @@ select count_big(*) from [sales_raw].[a] where exists (select 1 from [#_penstock
 GO
 select count_big(*) from [sales_stage1].[a] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_stage1].[a].[id] = k.[id])
 GO
-select count_big(*) from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
-GO
 select count_big(*) from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id])
 GO
 select count_big(*) from [sales_raw].[a_history] where exists (select 1 from [#_penstock_scratch_8_1] k where [sales_raw].[a_history].[id] = k.[id])
@@ -1202,8 +1180,6 @@ select count_big(*) from [sales_raw].[b] where exists (select 1 from [#_penstock
 GO
 select count_big(*) from [sales_stage1].[b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_stage1].[b].[id] = k.[id])
 GO
-select count_big(*) from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[id] = k.[id])
-GO
 select count_big(*) from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[id] = k.[id])
 GO
 select count_big(*) from [sales_raw].[b_history] where exists (select 1 from [#_penstock_scratch_8_5] k where [sales_raw].[b_history].[id] = k.[id])
@@ -1213,8 +1189,6 @@ GO
 select count_big(*) from [sales_raw].[b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[b].[a] = k.[id])
 GO
 select count_big(*) from [sales_stage1].[b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_stage1].[b].[a] = k.[id])
-GO
-select count_big(*) from [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_landed_6f05a38663673dd0d1435302186ef51b].[a] = k.[id])
 GO
 select count_big(*) from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where exists (select 1 from [#_penstock_scratch_8_2] k where [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b].[a] = k.[id])
 GO
@@ -1246,7 +1220,7 @@ insert into [#_penstock_scratch_8_20] select row_hash from (
 select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),
   cast(q.[id] as varchar(50)), N'|',
   datalength(q.[v]), N':', q.[v])) as row_hash from (
-select [id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
+select [id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)
 ) as q
 ) as q
 GO
@@ -1256,47 +1230,39 @@ select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), h
 GO
 update [sales_raw].[a] set [v] = w.masked_value from [#_penstock_scratch_10_0] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[a].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
-select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) as clear_text from [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] where cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is not null) v group by v.clear_hash
-GO
-update [sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f] set [v] = w.masked_value from [#_penstock_scratch_10_1] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_landed_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
-GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) as clear_text from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] set [v] = w.masked_value from [#_penstock_scratch_10_2] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] set [v] = w.masked_value from [#_penstock_scratch_10_1] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[a_history].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[a_history].[v] as nvarchar(max)) as clear_text from [sales_raw].[a_history] where cast([sales_raw].[a_history].[v] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[a_history] set [v] = w.masked_value from [#_penstock_scratch_10_3] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[a_history].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[a_history] set [v] = w.masked_value from [#_penstock_scratch_10_2] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[a_history].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[dim].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[dim].[v] as nvarchar(max)) as clear_text from [sales_raw].[dim] where cast([sales_raw].[dim].[v] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[dim] set [v] = w.masked_value from [#_penstock_scratch_10_4] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[dim].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) and [sales_raw].[dim].[surrogate_key] <> -1
+update [sales_raw].[dim] set [v] = w.masked_value from [#_penstock_scratch_10_3] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[dim].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) and [sales_raw].[dim].[surrogate_key] <> -1
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[sat_a].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[sat_a].[v] as nvarchar(max)) as clear_text from [sales_raw].[sat_a] where cast([sales_raw].[sat_a].[v] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[sat_a] set [v] = w.masked_value from [#_penstock_scratch_10_5] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[sat_a].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[sat_a] set [v] = w.masked_value from [#_penstock_scratch_10_4] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[sat_a].[v] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[c].[id] as nvarchar(max)) as clear_text from [sales_raw].[c] where cast([sales_raw].[c].[id] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[c] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_6] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
-GO
-select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max)) as clear_text from [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] where cast([sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max)) is not null) v group by v.clear_hash
-GO
-update [sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_7] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_landed_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[c] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_5] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max)) as clear_text from [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] where cast([sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_8] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_6] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[_penstock_quarantine_b8a9f1364894a713c71f95c3d1d6dbcd].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c_history].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[c_history].[id] as nvarchar(max)) as clear_text from [sales_raw].[c_history] where cast([sales_raw].[c_history].[id] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[c_history] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_9] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c_history].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
+update [sales_raw].[c_history] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_7] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[c_history].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2))
 GO
 select v.clear_hash, min(v.clear_text) from (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[other].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) as clear_hash, cast([sales_raw].[other].[id] as nvarchar(max)) as clear_text from [sales_raw].[other] where cast([sales_raw].[other].[id] as nvarchar(max)) is not null) v group by v.clear_hash
 GO
-update [sales_raw].[other] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_10] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[other].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) and [sales_raw].[other].[surrogate_key] <> -1
+update [sales_raw].[other] set [_penstock_70fcc504380335d4] = w.masked_value, [id] = null from [#_penstock_scratch_10_8] w where w.clear_hash = lower(convert(varchar(64), hashbytes('SHA2_256', cast((cast([sales_raw].[other].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)) and [sales_raw].[other].[surrogate_key] <> -1
 GO
-insert into [#_penstock_scratch_10_11]
+insert into [#_penstock_scratch_10_9]
 select distinct lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(cast(datalength(cast((cast([sales_raw].[a_history].[id] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast([sales_raw].[a_history].[id] as nvarchar(max)) + N';', N'-;')) collate Latin1_General_100_BIN2_UTF8 as varchar(max))), 2)), [sales_raw].[a_history].[hashdiff], (select lower(convert(varchar(64), hashbytes('SHA2_256', cast((
   coalesce(N'4:code;' + cast(datalength(cast((cast(c.[code] as nvarchar(max))) collate Latin1_General_100_BIN2_UTF8 as varchar(max))) as nvarchar(max)) + N':' + cast(c.[code] as nvarchar(max)) + N';', N'') + 
@@ -1350,6 +1316,10 @@ GO
 delete from [sales_stage1].[other]
 GO
 insert into [sales_stage1].[other] ([surrogate_key], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to]) select * from (select [surrogate_key], [v], [validfrom], [validto], [isactive], [hashdiff], [effective_from], [effective_to] from [sales_raw].[other] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) as _penstock_kept where 1 = 1
+GO
+select top (1) * from (
+select 1 as one from (select [_penstock_70fcc504380335d4] as [id], [v] from [sales_raw].[c] where _penstock_added > 3 and _penstock_added <= 4 and (_penstock_removed is null or _penstock_removed > 4)) r where (r.[id] is null)
+) as q
 GO
 update [sales_raw].[a_history] set _penstock_removed = 4 where _penstock_removed is null and _penstock_added > 2
 GO

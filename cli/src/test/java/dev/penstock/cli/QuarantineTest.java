@@ -1,10 +1,12 @@
 package dev.penstock.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -152,6 +154,88 @@ class QuarantineTest extends ProjectTest {
         assertThat(project.published("t")).containsExactlyInAnyOrder("1|1", "2|2");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"load: changes", "load: compare", "cursor: id"})
+    void aLoadThatFindsNothingLeavesNoTraceAndARowThatIsPutRightIsNoChange(String how) {
+        project.start(
+                "create table t (id int primary key, v int); insert into t select i, i from generate_series(1, 1500) i",
+                "[{from: t, " + how + "}]",
+                "checks: {t: [{range: {column: v, min: 0}, severity: quarantine}, reconcile: {sum: [v]}]}");
+        assertThat(project.runAfter("update t set v = -1 where id = 1; insert into t values (0, -1)")
+                        .expect(0)
+                        .err())
+                .contains("run 2 loaded: 0 added, 0 changed, 0 removed");
+        String versions = "select count(*), max(_penstock_added) from sales_raw.t";
+        assertThat(project.run().expect(0).err())
+                .contains("no changes")
+                .doesNotContain(how.startsWith("load: changes") ? "compared" : "read whole");
+        assertThat(project.warehouse.rows(versions)).containsExactly("1500|1");
+        assertThat(project.runAfter("update t set v = 1 where id = 1; delete from t where id = 0")
+                        .expect(0)
+                        .err())
+                .contains("run 3 loaded: 0 added, 0 changed, 0 removed");
+        assertThat(project.warehouse.rows(versions)).containsExactly("1500|1");
+        assertThat(held("t")).isEmpty();
+    }
+
+    @Test
+    void rowsWaitThroughAChangeOfColumnsAndUnderAnotherKeyThanTheSources() {
+        project.start(
+                "create table t (id int primary key, code int, v int); insert into t values (1, 10, 1), (2, 20, 2)",
+                "[{from: t, key: [code]}]",
+                "checks: {t: [{range: {column: v, min: 0}, severity: quarantine}]}");
+        project.runAfter("update t set v = -1 where id = 1; update t set code = 21, v = -2 where id = 2")
+                .expect(0);
+        project.runAfter(
+                        "alter table t add note text default 'x', alter v type bigint; insert into t values (3, 30, 3)")
+                .expect(0);
+        assertThat(project.published("t")).containsExactlyInAnyOrder("1|10|1|<null>", "3|30|3|x");
+        project.runAfter("update t set code = code + 2, v = abs(v)").expect(0);
+        project.assertPublishedEqualsSource("t");
+    }
+
+    @Test
+    void whateverIsDoneToTheSourceEachOfItsRowsIsEitherPublishedOrHeld() {
+        project.start("""
+                create table p (n serial primary key, id int, v int); create table c (id int primary key, p int, v int);
+                insert into p (id, v) select i, i from generate_series(1, 6) i; insert into c select i, i, i from generate_series(1, 6) i""", "[{from: p, key: [id]}, {from: c, load: compare}]", """
+                free_checks: {keys: quarantine, not_emptied: off}
+                checks:
+                  p: [{range: {column: v, min: 0}, severity: quarantine, tolerate: 100}, {unique: [v], severity: quarantine, tolerate: 100}]
+                  c:
+                    - {range: {column: v, min: 0}, severity: quarantine, tolerate: 100}
+                    - {references: {columns: [p], table: p, to: [id]}, severity: quarantine, tolerate: 100}""");
+        List<String> changes = List.of(
+                "update p set v = %2$d where id = %1$d",
+                "update p set id = nullif(%1$d, 1) where v = %2$d",
+                "insert into p (id, v) values (%d, %d)",
+                "delete from p where id = %d or id is null",
+                "update c set v = %2$d where id = %1$d",
+                "update c set p = %2$d where id = %1$d",
+                "insert into c values (%d, %d, 1) on conflict do nothing");
+        Random random = new Random(Long.getLong("penstock.seed", 1));
+        for (int step = 0; step < 25; step++) {
+            String change = random.ints(2, 0, changes.size()).boxed().toList().stream()
+                    .map(i -> changes.get(i).formatted(1 + random.nextInt(8), random.nextInt(12) - 3))
+                    .collect(joining("; "));
+            assertThat(project.runAfter(change).status()).as(change).isBetween(0, 1);
+            for (String table : List.of("p", "c")) {
+                String columns = table.equals("p") ? "n, id, v" : "id, p, v";
+                List<String> stored = project.warehouse.rows(
+                        "select %s from sales_raw.%s t where _penstock_removed is null and not exists (select from sales_quarantine.%2$s h where h.id = t.id) union all select %1$s from sales_quarantine.%2$s where _check not like '%s'"
+                                .formatted(columns, table, table.equals("p") ? "c:%" : ""));
+                assertThat(stored)
+                        .as("step %d: %s", step, change)
+                        .containsExactlyInAnyOrderElementsOf(project.source.rows("select * from " + table));
+            }
+            assertThat(
+                            project.warehouse.rows(
+                                    "select check_name from dq.check_result where status in ('failed', 'error') and detail not like '%tolerate%' and check_name not like '%emptied%'"))
+                    .as(change)
+                    .isEmpty();
+        }
+    }
+
     private void files(String table, String severity) {
         Project.write(
                 project.file,
@@ -190,7 +274,7 @@ class QuarantineTest extends ProjectTest {
     }
 
     @Test
-    void theHistoryOfDatedSnapshotsGetsTheNewestAsReadersDo() {
+    void theHistoryOfDatedSnapshotsGetsTheNewestAsReadersDo() throws IOException {
         files("from: 't_{date}.csv', history: true", "quarantine");
         deliver("t_2025-05-01.csv", "1,1 2,2");
         deliver("t_2025-05-02.csv", "1,-1 2,3 3,-3");
@@ -202,6 +286,13 @@ class QuarantineTest extends ProjectTest {
                         "2|2|2025-05-01|2025-05-02",
                         "2|3|2025-05-02|<null>",
                         "3|3|2025-05-03|<null>");
+        Files.delete(project.folder.resolve("t_2025-05-03.csv"));
+        project.edit("quarantine", "warn");
+        project.run().expect(0);
+        assertThat(
+                        project.warehouse.rows(
+                                "select v from sales.t where id = 1 union all select v from sales.t_history where id = 1 and validto is null"))
+                .containsExactly("-1", "-1");
     }
 
     @ParameterizedTest

@@ -20,7 +20,7 @@ record HeldBeforeTransform(RunDraft draft, LoadPlan plan) {
                 && hasSameRows()
                 && catalogs.entrySet().stream()
                         .allMatch(source -> source.getValue().stream()
-                                .allMatch(table -> draft.find(draft.landsAs(table))
+                                .allMatch(table -> draft.find(table.landsAs())
                                         .filter(loaded -> loaded.recipe()
                                                 .equals(table.recipe(
                                                         source.getKey().spec().name())))

@@ -24,7 +24,6 @@ import dev.penstock.loader.quarantine.Quarantine;
 import dev.penstock.loader.run.CheckIndexes;
 import dev.penstock.loader.run.ErasedRows;
 import dev.penstock.loader.run.InPlaceLoad;
-import dev.penstock.loader.run.LandedTables;
 import dev.penstock.loader.run.LayoutUpgrade;
 import dev.penstock.loader.run.ModelBuild;
 import dev.penstock.loader.run.OpenRowViews;
@@ -111,7 +110,7 @@ record RunBuild(
         noteAgreement(draft.id());
 
         Reconciliation totals = new Reconciliation(draft.previous());
-        new LandedTables(draft).arrange(plan.sourceTables(), plan.quarantine());
+
         Quarantine quarantine = new Quarantine(
                 draft, new OpenRowViews(pipeline.quarantineSchema(), draft.raw(), lease, progress), progress);
         HistoryBuild history = new HistoryBuild(draft, plan, reload, progress);

@@ -59,9 +59,12 @@ public record Measuring(
     }
 
     public BigDecimal aggregate(Scope over, String aggregate) throws NothingToMeasure {
-        return number(
-                over.select(Scope.bracketed(aggregate), over.allRows()),
-                Rule.oneLine(aggregate) + " on " + over.table());
+        return aggregate(over, over.allRows(), aggregate);
+    }
+
+    /** @param rows a query that stands in for the scope's table */
+    public BigDecimal aggregate(Scope over, String rows, String aggregate) throws NothingToMeasure {
+        return number(over.select(Scope.bracketed(aggregate), rows), Rule.oneLine(aggregate) + " on " + over.table());
     }
 
     private BigDecimal number(String query, String what) throws NothingToMeasure {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.error.PenstockException;
 import dev.penstock.sql.Expressions;
 import dev.penstock.sql.SqlTemplate;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.RunRows;
 import dev.penstock.table.Shape;
 import java.util.Map;
@@ -67,5 +68,27 @@ public record RunTables(Expressions dialect, RunRows current, Optional<RunRows> 
                         + " as " + dialect.quote(column.name()))
                 .collect(joining(", "));
         return "select " + columns + " from (" + rows + ") as earlier";
+    }
+
+    /** The table as its source has it: the rows in quarantine stand in for what readers get under their keys. */
+    public String asLanded(String table) {
+        String held = QuarantineNames.held(table);
+        if (!current.has(held) || current.rowCount(held) == 0) {
+            return current.rows(table);
+        }
+        Shape shape = current.shape(table);
+        String sameKey = shape.key().stream()
+                .map(shape::column)
+                .map(column -> dialect.equal(
+                        "h." + dialect.quote(column.name()), "t." + dialect.quote(column.name()), column.type()))
+                .collect(joining(" and "));
+        return """
+                select %1$s from (%2$s) as t where not exists (select 1 from (%3$s) as h where %4$s)
+                union all select %1$s from (%3$s) as h where %5$s = 0""".formatted(
+                        shape.columnNames().stream().map(dialect::quote).collect(joining(", ")),
+                        current.rows(table),
+                        current.rows(held),
+                        sameKey,
+                        QuarantineNames.DELETED.name());
     }
 }

@@ -2,7 +2,7 @@ package dev.penstock.table;
 
 import dev.penstock.text.Digest;
 
-/** The raw tables behind a table with a quarantine, and the columns that say why a row is held back. */
+/** The raw table of the rows that are held back from a table, and the columns that say why. */
 public final class QuarantineNames {
     /** The check that the row fails. */
     public static final Column CHECK = new Column("_penstock_check", ColumnType.TEXT);
@@ -11,16 +11,14 @@ public final class QuarantineNames {
 
     public static final Column SINCE = new Column("_penstock_since", ColumnType.BIGINT);
 
+    /** 1 for a row that the source has deleted, and that stays for a kept version which refers to it; else 0. */
+    public static final Column DELETED = new Column("_penstock_deleted", ColumnType.BIGINT);
+
     private static final String HELD = "_penstock_quarantine_";
 
     private QuarantineNames() {}
 
-    /** Has the source's rows, whole. */
-    public static String landed(String table) {
-        return "_penstock_landed_" + Digest.of(table);
-    }
-
-    /** Has those of them that are held back. */
+    /** Has every row that the source has under a key that is held back. */
     public static String held(String table) {
         return HELD + Digest.of(table);
     }

@@ -112,7 +112,10 @@ public record HeldBack(AuditPlan plan, List<Tally> tallies) {
                         || byTable.entrySet().stream()
                                 .anyMatch(table -> !share.allows(
                                         table.getValue(),
-                                        plan.tables().current().rowCount(QuarantineNames.landed(table.getKey())))));
+                                        plan.manifest()
+                                                .table(table.getKey())
+                                                .asLanded()
+                                                .rows())));
     }
 
     private long sum(Predicate<Tally> among) {

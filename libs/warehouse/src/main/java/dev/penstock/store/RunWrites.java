@@ -64,14 +64,16 @@ record RunWrites(Session session, VersionedTable table, long run) {
                         .formatted(table.openName(), condition, table.sqlName(), all, REMOVED, run));
     }
 
-    /** @param among a condition on the table of that name */
+    /** The sums keep a planner, which takes a run's rows for one, from going through them all for each key.
+     *
+     * @param among a condition on the table of that name */
     TableWriter.Written undo(UnaryOperator<String> among) {
         String raw = table.sqlName();
         String open = table.openName();
-        long deleted = session.execute("delete from %s where %s = %d and %s is null and %s"
+        long deleted = session.execute("delete from %s where %s + 0 = %d and %s is null and %s"
                 .formatted(open, ADDED, run, REMOVED, among.apply(open)));
-        String closed = REMOVED + " = " + run + " and " + among.apply(raw);
-        session.execute("delete from %s where %s = %d and %s".formatted(raw, ADDED, run, closed));
+        String closed = REMOVED + " + 0 = " + run + " and " + among.apply(raw);
+        session.execute("delete from %s where %s + 0 = %d and %s".formatted(raw, ADDED, run, closed));
         String all =
                 table.isSplit() ? allColumns().stream().map(dialect()::quote).collect(joining(", ")) : "";
         long reopened = session.execute(

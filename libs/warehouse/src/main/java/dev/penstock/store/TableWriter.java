@@ -271,6 +271,13 @@ public final class TableWriter {
                 .collect(joining(" and ", "exists (select 1 from " + keys + " k where ", ")")));
     }
 
+    /** The same, for the rows that have a NULL in their key. */
+    public Written undoKeyless() {
+        return writes.undo(name -> table.shape().key().stream()
+                .map(column -> name + "." + table.stored(column) + " is null")
+                .collect(joining(" or ", "(", ")")));
+    }
+
     /** Closes the open rows that meet a condition on the table itself, and returns their number. */
     public long close(String condition) {
         return writes.close(condition);

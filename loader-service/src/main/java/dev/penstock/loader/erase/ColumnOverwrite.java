@@ -32,7 +32,9 @@ final class ColumnOverwrite {
         this.family = subject.family();
         this.rewrite = rewrite;
         this.sql = rewrite.sql;
-        Optional<Holder> landed = family.landed().filter(holder -> holder.has(subject.columns()));
+        Optional<Family.InSource> inSource =
+                family.landed().filter(rows -> rows.holder().has(subject.columns()));
+        Optional<Holder> landed = inSource.map(Family.InSource::holder);
         this.columns = family.widest(names).stream()
                 .map(column -> landed.flatMap(holder -> holder.find(column.name()))
                         .map(now -> new Column(column.name(), now.type()))
@@ -44,8 +46,8 @@ final class ColumnOverwrite {
                 column -> landed.filter(holder -> holder.find(column.name()).isPresent())
                         .map(holder -> holder.of(column.name()))
                         .orElseGet(() -> sql.nothing(column.type())));
-        String join = landed.map(holder -> " left join " + holder.name() + " on "
-                        + family.today(holder.matches(subject.columns(), "k", key, List.of())))
+        String join = inSource.map(rows -> " left join " + rows.from() + " on "
+                        + rows.holder().matches(subject.columns(), "k", key, List.of()))
                 .orElse("");
         List<Column> all = Sql.joined(key, columns);
         this.values = rewrite.scratch.stage(
@@ -66,12 +68,10 @@ final class ColumnOverwrite {
     /** Whether the source has rows of one key that differ in those columns. */
     boolean isAmbiguous() {
         return (family.mirrorsADatabase() ? family.mirror() : family.landed())
-                .filter(holder ->
-                        holder.has(subject.columns()) && !present(holder).isEmpty())
-                .filter(holder -> rewrite.count(
-                                holder,
-                                family.today(Sql.exists(values.name(), "w", byKey(holder) + " and " + differs(holder))))
-                        > 0)
+                .filter(rows -> rows.holder().has(subject.columns())
+                        && !present(rows.holder()).isEmpty())
+                .filter(rows -> rewrite.finds(
+                        rows, Sql.exists(values.name(), "w", byKey(rows.holder()) + " and " + differs(rows.holder()))))
                 .isPresent();
     }
 

@@ -7,7 +7,6 @@ import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.loader.run.Sql;
 import dev.penstock.pipeline.TableSpec;
-import dev.penstock.store.Amendment;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
@@ -19,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -53,7 +53,7 @@ record Family(String name, Rewrite rewrite) {
 
     /** Those that have its rows' own columns and no hash. */
     List<String> plainNames() {
-        return List.of(name, SourceTable.copyOf(name), QuarantineNames.landed(name), QuarantineNames.held(name));
+        return List.of(name, SourceTable.copyOf(name), QuarantineNames.held(name));
     }
 
     /** Its history and its dimension. */
@@ -103,27 +103,35 @@ record Family(String name, Rewrite rewrite) {
                 : table.startsWith(VersionedTable.RESERVED_PREFIX) ? name + " as it landed" : table;
     }
 
-    /** Has what the source has, in its open rows. */
-    Optional<Holder> mirror() {
+    /** A source's rows of today.
+     *
+     * @param from the item for FROM whose alias the holder is */
+    record InSource(Holder holder, String from) {}
+
+    /** What the source has. */
+    Optional<InSource> mirror() {
         return inNewest(SourceTable.copyOf(name)).or(this::landed);
     }
 
     /** The same, but of many snapshots only the newest. */
-    Optional<Holder> landed() {
-        return inNewest(QuarantineNames.landed(name)).or(() -> inNewest(name));
+    Optional<InSource> landed() {
+        return inNewest(name);
     }
 
-    private Optional<Holder> inNewest(String table) {
+    private Optional<InSource> inNewest(String table) {
+        long run = rewrite.runs.newest();
         return rewrite.runs
-                .get(rewrite.runs.newest())
+                .get(run)
                 .findStored(table)
-                .flatMap(any ->
-                        holdersOf(List.of(table)).stream().filter(Holder::isRaw).reduce((earlier, later) -> later));
-    }
-
-    /** Narrows a condition on {@link #mirror} or {@link #landed} to today's rows. */
-    String today(String condition) {
-        return condition + " and " + Amendment.since(rewrite.runs.newest());
+                .map(found -> new InSource(
+                        new Holder(
+                                Optional.empty(),
+                                "_penstock_today",
+                                Holder.asShown(found.shape()),
+                                formerNames(),
+                                OptionalLong.empty(),
+                                rewrite.sql),
+                        "(" + rewrite.asLanded(run, found) + ") _penstock_today"));
     }
 
     /** Every column that a kept run has, by its newest name. */

@@ -129,12 +129,14 @@ final class Referrers {
         referring.add(child.name() + (child.key().isEmpty() ? "" : " (" + Words.count(found.rows(), "row") + ")"));
         noteIfInSource(child, columns, refers);
         String stays = child.landed()
-                .filter(holder -> !child.key().isEmpty() && holder.has(child.key()) && holder.has(columns))
-                .map(holder -> "exists (select 1 from %s where %s and not %s)"
+                .filter(today -> !child.key().isEmpty()
+                        && today.holder().has(child.key())
+                        && today.holder().has(columns))
+                .map(today -> "exists (select 1 from %s where %s and not %s)"
                         .formatted(
-                                holder.name(),
-                                child.today(holder.matches(child.key(), "r", key, List.of())),
-                                refers.apply(holder)))
+                                today.from(),
+                                today.holder().matches(child.key(), "r", key, List.of()),
+                                refers.apply(today.holder())))
                 .orElse("1 = 0");
         String rows = "select r.* from " + found.name() + " r where ";
         String hasKey = key.stream()
@@ -151,21 +153,23 @@ final class Referrers {
         Family family = parent.family();
         List<Column> columns = family.widest(to);
         String taken = family.landed()
-                .filter(holder -> holder.has(to) && holder.has(parent.columns()) && !to.containsAll(parent.columns()))
-                .map(holder -> " where not exists (select 1 from %s where %s and not %s)"
+                .filter(today -> today.holder().has(to)
+                        && today.holder().has(parent.columns())
+                        && !to.containsAll(parent.columns()))
+                .map(today -> " where not exists (select 1 from %s where %s and not %s)"
                         .formatted(
-                                holder.name(),
-                                family.today(holder.matches(to, "r", columns, List.of())),
-                                holder.among(parent.keys())))
+                                today.from(),
+                                today.holder().matches(to, "r", columns, List.of()),
+                                today.holder().among(parent.keys())))
                 .orElse("");
         return rewrite.scratch.stage(columns, "select r.* from (" + parent.valuesOf(columns) + ") r" + taken);
     }
 
     private void noteIfInSource(Family family, List<String> columns, Function<Holder, String> condition) {
         family.mirror()
-                .filter(holder -> family.mirrorsADatabase()
-                        && holder.has(columns)
-                        && rewrite.count(holder, family.today(condition.apply(holder))) > 0)
+                .filter(today -> family.mirrorsADatabase()
+                        && today.holder().has(columns)
+                        && rewrite.finds(today, condition.apply(today.holder())))
                 .ifPresent(any -> stillInSource.add(family.name()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.loader.erase;
 
+import dev.penstock.check.RunTables;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Records;
@@ -81,6 +82,18 @@ final class Rewrite {
                     .filter(table -> holder.isRaw() && table.shape().equals(holder.shape()) && table.rows() > 0)
                     .ifPresent(table -> runs.cannotClean(run, table.name(), why));
         }
+    }
+
+    /** A query for a run's rows of a table, with those in quarantine. */
+    String asLanded(long run, LoadedTable table) {
+        return table.landed() == null
+                ? raw.table(table.shape()).rowsAt(run)
+                : new RunTables(sql.dialect(), runs.get(run).rows(raw, run), Optional.empty(), Map.of())
+                        .asLanded(table.name());
+    }
+
+    boolean finds(Family.InSource rows, String condition) {
+        return sql.finds(session(), rows.from() + " where " + condition);
     }
 
     long count(Holder holder, String condition) {

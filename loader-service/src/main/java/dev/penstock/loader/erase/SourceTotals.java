@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.check.kind.Reconcile;
 import dev.penstock.ledger.manifest.Check;
-import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.loader.run.Sql;
-import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,10 +43,8 @@ final class SourceTotals {
 
     private Optional<String> query(long run, Reconcile rule, List<Subject> subjects) {
         return subjects.stream().findFirst().map(Subject::family).map(family -> {
-            Manifest manifest = rewrite.runs.get(run);
-            Shape shape = manifest.copy(QuarantineNames.landed(family.name()))
-                    .orElseGet(() -> manifest.table(family.name()))
-                    .shape();
+            LoadedTable table = rewrite.runs.get(run).table(family.name());
+            Shape shape = table.shape();
             Sql sql = rewrite.sql;
             Holder rows = new Holder(
                     Optional.empty(), "r", Holder.asShown(shape), family.formerNames(), OptionalLong.empty(), sql);
@@ -61,7 +58,7 @@ final class SourceTotals {
                                                             sql.of("r", column),
                                                             shape.column(column).type()) + "), 0)")
                                     .collect(joining()),
-                            rewrite.raw.table(shape).rowsAt(run),
+                            rewrite.asLanded(run, table),
                             subjects.stream()
                                     .flatMap(subject -> subject.rowsIn(rows).stream())
                                     .reduce((one, other) -> one + " or " + other)

@@ -57,12 +57,11 @@ final class ColumnSnapshots {
 
     /** @param reloaded whether a person has asked for every snapshot as the source now has it */
     void build(boolean reloaded) {
-        String newestName = draft.landedName(table.name());
         String settings =
                 Digest.of(landed.recipe(), history.map(DatedHistory::settings).orElse(""));
-        Optional<Recipe> built = draft.find(newestName).map(Recipe::of);
+        Optional<Recipe> built = draft.find(table.name()).map(Recipe::of);
         Recipe recipe = new Recipe(settings, landed.revision());
-        draft.noteForeignKeys(newestName, landed.foreignKeys());
+        draft.noteForeignKeys(table.name(), landed.foreignKeys());
         if (!reloaded
                 && built.equals(Optional.of(recipe))
                 && history.map(DatedHistory::hasTodaysSettings).orElse(true)) {
@@ -84,7 +83,7 @@ final class ColumnSnapshots {
             }
             take(kept, changed);
         });
-        Shape shape = draft.prepare(newestName, table.table().columns(), table.key());
+        Shape shape = draft.prepare(table.name(), table.table().columns(), table.key());
         Target newest =
                 new Target(draft, new RunDraft.Definition(shape, List.of(), landed.foreignKeys(), recipe.text()));
         Scratch.commit(draft, scratch -> {

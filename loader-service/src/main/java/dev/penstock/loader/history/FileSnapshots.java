@@ -11,6 +11,7 @@ import dev.penstock.loader.run.Scratch;
 import dev.penstock.loader.run.Sql;
 import dev.penstock.loader.run.WarehouseValues;
 import dev.penstock.table.Column;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
 import java.time.LocalDate;
@@ -36,7 +37,7 @@ final class FileSnapshots implements HistoryInput {
         this.newest = new Target(
                 draft,
                 new RunDraft.Definition(
-                        draft.prepare(draft.landedName(source.name()), source.columns(), source.key()),
+                        draft.prepare(source.name(), source.columns(), source.key()),
                         List.of(),
                         source.foreignKeys(),
                         source.recipe(table.source())));
@@ -51,7 +52,9 @@ final class FileSnapshots implements HistoryInput {
                     new WarehouseValues(table.table(), draft.raw().dialect())
                             .ofTable(table.table().stored(rows)));
             // With a quarantine, the history has the newest snapshot as readers do, and not as it landed.
-            if (!isStale() && newest.shape().name().equals(table.name()) && history.goesOnWith(canonical(date))) {
+            if (!isStale()
+                    && draft.find(QuarantineNames.held(table.name())).isEmpty()
+                    && history.goesOnWith(canonical(date))) {
                 putDifference(scratch, canonical(date), snapshot);
             } else if (history.put(scratch, canonical(date), snapshot)) {
                 String all = "select * from " + snapshot.name();

@@ -12,6 +12,7 @@ import dev.penstock.loader.plan.VaultTable;
 import dev.penstock.loader.run.PassedRun;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.Sql;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -64,11 +65,12 @@ public final class HistoryBuild {
                 .toList();
         dated.forEach(
                 table -> steps.put(table.spec().kept() ? table.historyName() : table.name(), () -> history(table)));
-        Set<String> quarantined = plan.quarantine().tables();
-        steps.put("the quarantine of " + String.join(", ", quarantined), () -> {
+
+        steps.put("the quarantine of " + String.join(", ", plan.quarantine().tables()), () -> {
             quarantine.run();
             dated.stream()
-                    .filter(table -> table.spec().kept() && quarantined.contains(table.name()))
+                    .filter(table -> table.spec().kept()
+                            && draft.find(QuarantineNames.held(table.name())).isPresent())
                     .forEach(table -> new DatedHistory(draft, table).followQuarantine());
         });
         for (HistoryTable table : plan.history().tables()) {

@@ -16,16 +16,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * The tables that quarantine makes: those with such a check, the children that follow their rows, and the parents whose
+ * The tables that quarantine goes through: those with such a check, the children that follow their rows, and the parents whose
  * deleted rows a kept version may still need.
  *
  * @param checks all of theirs that find rows
- * @param uniquelyKeyed the tables whose source enforces their key
+ * @param others the tables of the same step that have none
  */
-public record QuarantinePlan(Set<String> tables, List<Check> checks, Set<String> uniquelyKeyed) {
+public record QuarantinePlan(Set<String> tables, List<Check> checks, Set<String> others) {
     /** @param loaded the tables that are loaded in one step; quarantine reaches from none of them to a later step's */
     static QuarantinePlan of(List<SourceTable> loaded, List<Check> all) {
         Set<String> keyed = loaded.stream()
@@ -52,11 +51,8 @@ public record QuarantinePlan(Set<String> tables, List<Check> checks, Set<String>
                 tables,
                 checks.stream().filter(check -> tables.contains(check.table())).toList(),
                 loaded.stream()
-                        .filter(table -> table.isTracked()
-                                && table.relation().isPresent()
-                                && !table.identity().isEmpty()
-                                && table.identity().equals(table.keyInASnapshot()))
                         .map(SourceTable::name)
+                        .filter(table -> !tables.contains(table))
                         .collect(toSet()));
     }
 
@@ -90,8 +86,6 @@ public record QuarantinePlan(Set<String> tables, List<Check> checks, Set<String>
     }
 
     List<String> storedNames() {
-        return tables.stream()
-                .flatMap(table -> Stream.of(QuarantineNames.landed(table), QuarantineNames.held(table)))
-                .toList();
+        return tables.stream().map(QuarantineNames::held).toList();
     }
 }

@@ -18,24 +18,28 @@ import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
 import dev.penstock.text.Digest;
 import dev.penstock.text.Words;
+import dev.penstock.warehouse.dialect.Rows;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The step of a run that makes each table with a quarantine from its landed rows. It writes them all, then asks each check
- * for its failing rows and takes those back, until none moves. The audit then asks the same checks again.
+ * The step of a run that holds rows back. The tables have their sources' rows; it asks each check for its failing rows and
+ * takes those back, until none moves. The audit then asks the same checks again.
  */
 public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) {
     public void run(QuarantinePlan plan) {
+        draft.tables().stream()
+                .filter(table -> plan.others().contains(table.name()) && holdsAny(table))
+                .forEach(this::end);
         if (plan.tables().isEmpty()
-                || !plan.tables().stream()
-                        .allMatch(table ->
-                                draft.find(QuarantineNames.landed(table)).isPresent())) {
+                || !plan.tables().stream().allMatch(table -> draft.find(table).isPresent())) {
             return;
         }
         List<Check> checks = plan.checks().stream()
@@ -46,25 +50,36 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
                 .toList();
         PassedRun verified = PassedRun.of(draft.records());
         List<Decision> acceptances = draft.records().decisions().acceptances();
-        Map<String, QuarantinedTable> tables = new LinkedHashMap<>();
+        Map<String, Recipe> recipes = new LinkedHashMap<>();
         for (String table : plan.tables()) {
             List<Check> own =
                     checks.stream().filter(check -> check.table().equals(table)).toList();
-            tables.put(
+            recipes.put(
                     table,
-                    new QuarantinedTable(
-                            draft,
+                    new Recipe(
                             table,
                             settings(own, acceptances),
-                            inputs(table, own, plan),
-                            verified,
-                            plan.uniquelyKeyed().contains(table)));
+                            own.stream()
+                                    .flatMap(check -> QuarantinePlan.parentOf(check).stream())
+                                    .filter(parent -> !plan.tables().contains(parent))
+                                    .toList()));
         }
         // A version that was kept may be of a run that has been rolled back since.
         boolean doubtful = verified.id() < draft.id() - 1 && draft.previous().quarantinedRows() > 0;
         if (doubtful
-                || tables.values().stream().anyMatch(QuarantinedTable::isBehind)
+                || !recipes.values().stream().allMatch(recipe -> recipe.isMetIn(draft::find))
                 || checks.stream().anyMatch(Quarantine::readsMoreThanRows)) {
+            Map<String, QuarantinedTable> tables = new LinkedHashMap<>();
+            recipes.forEach((table, recipe) -> tables.put(
+                    table,
+                    new QuarantinedTable(
+                            draft,
+                            table,
+                            recipe.in(draft::find),
+                            recipe.isMetIn(draft.previous()::findStored)
+                                    && recipe.shapesIn(draft::find)
+                                            .equals(recipe.shapesIn(draft.previous()::findStored)),
+                            verified)));
             Scratch.commit(
                     draft,
                     scratch -> draft.tryOut(() -> new Sorting(draft, scratch, tables, checks, acceptances).run()));
@@ -92,13 +107,54 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
                 .toList());
     }
 
-    private List<String> inputs(String table, List<Check> checks, QuarantinePlan plan) {
-        return Stream.concat(
-                        Stream.of(QuarantineNames.landed(table)),
-                        checks.stream()
-                                .flatMap(check -> QuarantinePlan.parentOf(check).stream())
-                                .filter(parent -> !plan.tables().contains(parent)))
-                .toList();
+    /** What decides a table's rows in quarantine, apart from its own rows and other quarantines.
+     *
+     * @param parents those that have no quarantine */
+    private record Recipe(String table, String settings, List<String> parents) {
+        String in(Function<String, Optional<LoadedTable>> run) {
+            return Digest.of(Stream.concat(
+                            Stream.of(settings),
+                            parents.stream()
+                                    .flatMap(parent -> run.apply(parent).stream())
+                                    .map(parent -> parent.revision() + parent.recipe()))
+                    .toList());
+        }
+
+        boolean isMetIn(Function<String, Optional<LoadedTable>> run) {
+            return run.apply(table).map(LoadedTable::landed).isPresent()
+                    && run.apply(QuarantineNames.held(table))
+                            .map(LoadedTable::recipe)
+                            .equals(Optional.of(in(run)));
+        }
+
+        List<Shape> shapesIn(Function<String, Optional<LoadedTable>> run) {
+            return Stream.concat(Stream.of(table), parents.stream())
+                    .flatMap(name -> run.apply(name).stream())
+                    .map(LoadedTable::shape)
+                    .toList();
+        }
+    }
+
+    private boolean holdsAny(LoadedTable table) {
+        return table.landed() != null
+                || draft.find(QuarantineNames.held(table.name()))
+                        .filter(held -> held.rows() > 0)
+                        .isPresent();
+    }
+
+    /** For a table that no longer has a quarantine. */
+    private void end(LoadedTable table) {
+        draft.commit(records -> {
+            draft.tryOut(() -> {
+                draft.putBack(table.name());
+                draft.find(QuarantineNames.held(table.name()))
+                        .ifPresent(held -> draft.write(
+                                new RunDraft.Definition(held.shape(), List.of(), List.of(), ""),
+                                null,
+                                writer -> writer.compare(Rows.of(List.of()))));
+            });
+            return table;
+        });
     }
 
     private void show(Collection<QuarantinedTable> tables) {

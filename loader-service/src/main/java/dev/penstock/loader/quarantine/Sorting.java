@@ -16,6 +16,7 @@ import dev.penstock.evaluation.AcceptanceSql;
 import dev.penstock.evaluation.Basis;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.manifest.Check;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.LookUp;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.plan.QuarantinePlan;
@@ -66,6 +67,7 @@ final class Sorting {
     private final List<Decision> acceptances;
     private final Map<String, Held> held = new HashMap<>();
     private final Set<String> holding = new HashSet<>();
+    private final Set<Check> asked = new HashSet<>();
 
     /** @param checks the cheap ones first, so that the others meet fewer failing rows */
     Sorting(
@@ -90,15 +92,16 @@ final class Sorting {
     }
 
     void run() {
+        tables.keySet().forEach(draft::putBack);
+        List<LoadedTable> landed = tables.keySet().stream()
+                .map(name -> draft.find(name).orElseThrow())
+                .toList();
         Map<String, String> keyless = new HashMap<>();
-        for (QuarantinedTable table : tables.values()) {
-            Optional<Check> keys = checks.stream()
-                    .filter(check -> check.table().equals(table.name())
-                            && check.rule() instanceof Keys
-                            && check.severity() == Severity.QUARANTINE)
-                    .findFirst();
-            if (table.takeLanded(scratch, keys.isPresent(), rows -> sureToFail(table, rows))) {
-                keys.ifPresent(check -> keyless.put(table.name(), check.name()));
+        for (Check check : checks) {
+            if (check.rule() instanceof Keys
+                    && check.severity() == Severity.QUARANTINE
+                    && requireNonNull(tables.get(check.table())).takeKeyless(scratch)) {
+                keyless.put(check.table(), check.name());
             }
         }
         NavigableSet<Integer> owed =
@@ -110,36 +113,25 @@ final class Sorting {
                             .forEach(owed::add));
         }
         for (QuarantinedTable table : tables.values()) {
-            Held own = heldOf(table.name());
-            String reasons = "(select %s, %s as %s, %s as %s from %s h)"
-                    .formatted(
-                            sql.list("h", table.key()),
-                            named(CHECK),
-                            CHECK.name(),
-                            named(CAUSE),
-                            CAUSE.name(),
-                            own.keys().name());
-            table.record(
-                    Optional.of(reasons).filter(any -> holding.contains(table.name())),
-                    own.leftOut(),
-                    Optional.ofNullable(keyless.get(table.name())));
+            Optional<Held> own =
+                    Optional.of(table.name()).filter(holding::contains).map(this::heldOf);
+            table.settleReturned(scratch, own.map(Held::keys));
+            table.record(scratch, own.map(this::outcomeOf), Optional.ofNullable(keyless.get(table.name())));
         }
+        landed.forEach(draft::noteQuarantined);
     }
 
-    private Optional<String> sureToFail(QuarantinedTable table, String rows) {
-        Manifest manifest = draft.soFar(List.of());
-        return checks.stream()
-                .filter(check -> check.table().equals(table.name())
-                        && check.severity() == Severity.QUARANTINE
-                        && check.rule() instanceof RowRule
-                        && new Basis(manifest, check).followsChanges()
-                        && acceptancesOf(check, acceptances).isEmpty())
-                .map(check -> failingAmong(rows, (RowRule) check.rule(), scopeOf(check, manifest)))
-                .reduce((one, other) -> one + "\nunion all\n" + other);
-    }
-
-    private static String failingAmong(String rows, RowRule rule, Scope scope) {
-        return scope.select("*", rows, rule.failure(scope));
+    private QuarantinedTable.Outcome outcomeOf(Held own) {
+        return new QuarantinedTable.Outcome(
+                "(select %s, %s as %s, %s as %s from %s h)"
+                        .formatted(
+                                sql.list("h", own.table().key()),
+                                named(CHECK),
+                                CHECK.name(),
+                                named(CAUSE),
+                                CAUSE.name(),
+                                own.keys().name()),
+                own.leftOut());
     }
 
     private Scope scopeOf(Check check, Manifest manifest) {
@@ -204,6 +196,11 @@ final class Sorting {
                         blamed.name(),
                         mutual ? "b.%s = (select min(%1$s) from %s)".formatted(BLAME.name(), blamed.name()) : "1 = 1");
         String key = sql.list("b", own.table().key());
+        own.table()
+                .setAside(
+                        scratch,
+                        scratch.stage(
+                                own.table().key(), "select %s%s and b.%s = 0".formatted(key, chosen, WAS_HELD.name())));
         scratch.add(
                 own.keys(),
                 "select %s, %d, coalesce(b.%s, %2$d)%s and b.%s = 0"
@@ -230,9 +227,7 @@ final class Sorting {
                 && read(check).stream()
                         .flatMap(name -> Stream.ofNullable(tables.get(name)))
                         .allMatch(QuarantinedTable::goesByChanges);
-        if (byChanges
-                && read(check).stream().noneMatch(draft::hasChanged)
-                && !(rule instanceof RowRule && table.hasArrivals())) {
+        if (byChanges && read(check).stream().noneMatch(draft::hasChanged)) {
             return Optional.empty();
         }
         Dialect dialect = sql.dialect();
@@ -243,21 +238,24 @@ final class Sorting {
             }
             byChanges = false;
         }
-        String rows = !byChanges
-                ? rule.failingRows(scope)
-                : rule instanceof RowRule single
-                        ? failingAmong(
-                                table.suspects(heldOf(check.table()).keys(), check.severity() == Severity.QUARANTINE),
-                                single,
-                                scope)
-                        : rule instanceof References references
-                                        && check.severity() != Severity.QUARANTINE
-                                        && !holding.contains(references.table())
-                                        && !rule.matchesLoosely()
-                                ? references.orphansAmong(
-                                        scope,
-                                        table.suspects(heldOf(check.table()).keys(), false))
-                                : rule.failingRowsAfter(scope, draft.id() - 1);
+        // Once the source's rows have been judged, only the versions that are kept in their place can fail anew.
+        boolean onlyKept = check.severity() != Severity.QUARANTINE || !asked.add(check);
+        String rows;
+        if (onlyKept && rule instanceof RowRule single) {
+            rows = scope.select("*", table.rowsOf(heldOf(check.table()).keys()), single.failure(scope));
+        } else if (!byChanges) {
+            rows = rule.failingRows(scope);
+        } else if (rule instanceof RowRule single) {
+            rows = scope.select("*", scope.addedAfter(draft.id() - 1), single.failure(scope));
+        } else if (onlyKept
+                && rule instanceof References references
+                && !holding.contains(references.table())
+                && !rule.matchesLoosely()) {
+            rows = references.orphansAmong(
+                    scope, table.rowsOf(heldOf(check.table()).keys()));
+        } else {
+            rows = rule.failingRowsAfter(scope, draft.id() - 1);
+        }
         List<String> accepted = acceptancesOf(check, acceptances);
         String query = accepted.isEmpty()
                 ? rows
@@ -325,7 +323,7 @@ final class Sorting {
                         to,
                         CAUSE.name(),
                         parent.keys().name(),
-                        parent.table().landedRows(),
+                        parent.table().takenRows(scratch),
                         parent.table().sameKey("k", "l"),
                         refersTo(rule, "p"));
     }
@@ -356,7 +354,7 @@ final class Sorting {
                                         child.table().sameKey("f", "h"),
                                         table.verifiedRows(),
                                         refersTo(rule, "p"),
-                                        Sql.exists(table.landedRows(), "l", table.sameKey("l", "p")),
+                                        Sql.exists(table.openRows(), "l", table.sameKey("l", "p")),
                                         Sql.exists(parent.keys().name(), "k", table.sameKey("k", "p")))));
         if (needed.rows() > 0) {
             scratch.add(parent.keys(), "select * from " + needed.name());

@@ -233,6 +233,6 @@ final class ChecksumLoad {
     }
 
     private LoadedTable landed() {
-        return draft.find(definition.shape().name()).orElseThrow();
+        return draft.find(definition.shape().name()).orElseThrow().asLanded();
     }
 }

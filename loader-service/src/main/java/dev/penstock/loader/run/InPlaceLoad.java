@@ -190,7 +190,8 @@ public final class InPlaceLoad {
                         rows,
                         RowChanges.net(before, rows),
                         null,
-                        table.provenance());
+                        table.provenance(),
+                        null);
             });
         } catch (DatabaseException e) {
             throw e.within("table " + table.name());

@@ -6,7 +6,6 @@ import dev.penstock.ledger.Lease;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
-import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.QuarantineNames;
@@ -50,7 +49,9 @@ public record Purge(Lease lease, RawSchema raw) {
         lease.write(writing -> {
             raw.dropLeftovers(
                     writing.session(),
-                    newest.stored().stream().map(LoadedTable::revision).collect(toSet()));
+                    newest.stored().stream()
+                            .map(table -> table.asLanded().revision())
+                            .collect(toSet()));
             writing.positions().dropEarlier();
         });
         if (newest.keepsVersions()) {

@@ -131,7 +131,6 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
         Set<String> family = new HashSet<>(List.of(
                 table,
                 SourceTable.copyOf(table),
-                QuarantineNames.landed(table),
                 QuarantineNames.held(table),
                 HistoryNames.history(table),
                 HistoryNames.satellite(table)));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.connector.SourceTable;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Lease;
@@ -30,10 +29,9 @@ import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,7 +59,6 @@ public final class RunDraft {
 
     private final boolean resumed;
 
-    private final Set<String> quarantined = new HashSet<>();
     private Manifest.@Nullable Released released;
     private final Map<String, Provenance> provenance = new HashMap<>();
     private final Map<String, Positions.Position> positions;
@@ -168,21 +165,6 @@ public final class RunDraft {
         released = failures;
     }
 
-    /** From now on these tables' rows land beside them, and quarantine makes the tables from those. */
-    public void landBeside(Collection<String> names) {
-        quarantined.addAll(names);
-    }
-
-    /** The raw table that is to equal the source's table, or its newest snapshot. */
-    public String landedName(String table) {
-        return quarantined.contains(table) ? QuarantineNames.landed(table) : table;
-    }
-
-    /** The raw table that takes the source's rows. */
-    public String landsAs(SourceTable table) {
-        return table.snapshotColumn().isPresent() ? table.landsAs() : landedName(table.name());
-    }
-
     /** Whether the table differs from the run before. */
     public boolean hasChanged(String table) {
         return !find(table)
@@ -190,36 +172,45 @@ public final class RunDraft {
                 .equals(previous.findStored(table).map(LoadedTable::revision));
     }
 
-    /** Takes a table out of the run. Call it inside {@link #commit}. */
-    public void forget(String table) {
-        unsaved |= tables.remove(table) != null;
-    }
-
-    /** Inside {@link #commit}: writes that take each other back leave their table's revision as it was, and make no run. */
+    /** Inside {@link #commit}: writes that leave every table as it was make no run. */
     public void tryOut(Runnable trial) {
-        Map<String, LoadedTable> before = new HashMap<>(tables);
-        Set<String> untouched =
-                tables.keySet().stream().filter(name -> !hasChanged(name)).collect(toSet());
+        Function<LoadedTable, List<Object>> state =
+                table -> List.of(table.name(), table.revision(), table.recipe(), table.landed() != null);
+        Set<List<Object>> before = tables.values().stream().map(state).collect(toSet());
         boolean unsavedBefore = unsaved;
         trial.run();
-        for (String name : untouched) {
-            LoadedTable was = requireNonNull(before.get(name));
-            LoadedTable now = requireNonNull(tables.get(name));
-            if (writes.getOrDefault(name, List.of()).size() > 1
-                    && was.shape().equals(now.shape())
-                    && was.recipe().equals(now.recipe())
-                    && was.rows() == now.rows()
-                    && raw.table(now.shape()).changes().isEmpty(records().session(), id - 1, id)) {
-                tables.put(name, was);
-            }
-        }
-        unsaved = unsavedBefore
-                || tables.values().stream().anyMatch(now -> {
-                    LoadedTable was = before.get(now.name());
-                    return was == null
-                            || !was.revision().equals(now.revision())
-                            || !was.recipe().equals(now.recipe());
-                });
+        unsaved = unsavedBefore || !tables.values().stream().map(state).allMatch(before::contains);
+    }
+
+    /** Inside {@link #commit}: gives a table its rows in quarantine, so that it equals its source again. */
+    public void putBack(String table) {
+        find(table).filter(loaded -> loaded.landed() != null).ifPresent(loaded -> {
+            TableWriter.Written written =
+                    HeldRows.of(this, loaded).map(HeldRows::putBack).orElse(TableWriter.Written.NOTHING);
+            count(table, written);
+            LoadedTable landed = loaded.asLanded();
+            tables.put(
+                    table,
+                    landed.amended(
+                            landed.shape(),
+                            landed.recipe(),
+                            landed.revision(),
+                            loaded.rows() + written.opened() - written.closed()));
+        });
+    }
+
+    /** Says that quarantine has been through a table, which was {@code landed} before. */
+    public void noteQuarantined(LoadedTable landed) {
+        LoadedTable now = requireNonNull(tables.get(landed.name()));
+        // What arrived may all have been held back.
+        String revision = previous.find(now.name())
+                .filter(before -> hasChanged(now.name())
+                        && before.shape().equals(now.shape())
+                        && before.rows() == now.rows()
+                        && raw.table(now.shape()).changes().isEmpty(records().session(), id - 1, id))
+                .orElse(now)
+                .revision();
+        tables.put(now.name(), landed.quarantined(revision, now.rows()));
     }
 
     public RawSchema raw() {
@@ -359,12 +350,16 @@ public final class RunDraft {
         }
     }
 
-    /** Writes rows, and notes the table in the manifest. Call it inside {@link #commit}. */
+    /** Writes rows, and notes the table in the manifest. Rows in quarantine are put back first. Call it inside {@link #commit}. */
     public TableWriter.Written write(
             Definition definition, @Nullable String comparedBecause, Function<TableWriter, TableWriter.Written> rows) {
+        String name = definition.shape().name();
+        Optional<LoadedTable> quarantined = find(name).filter(table -> table.landed() != null);
+        boolean untouched = !hasChanged(name);
+        putBack(name);
         TableWriter writer = rekeyedWriter(definition);
         TableWriter.Written written = rows.apply(writer);
-        boolean indexed = find(definition.shape().name())
+        boolean indexed = find(name)
                 .filter(table -> table.shape().equals(definition.shape()))
                 .filter(table -> table.recipe().equals(definition.recipe()))
                 .isPresent();
@@ -375,11 +370,25 @@ public final class RunDraft {
                     definition.shape().key()));
         }
         note(definition, comparedBecause, writer, written);
+        if (quarantined.isPresent() && untouched && indexed && !written.changedRows()) {
+            // A load that finds nothing new makes no run, so it must leave no trace.
+            HeldRows.of(this, quarantined.get()).ifPresent(HeldRows::undoPuttingBack);
+            writes.remove(name);
+            tables.put(
+                    name,
+                    requireNonNull(tables.get(name))
+                            .quarantined(
+                                    quarantined.get().revision(),
+                                    quarantined.get().rows()));
+        } else {
+            unsaved |= quarantined.isPresent();
+        }
         return written;
     }
 
     /** Writes one part of a compare. The run is {@code loading} from then on, even if no row has changed yet. */
     void writePart(Definition definition, String comparedBecause, Function<TableWriter, TableWriter.Written> rows) {
+        putBack(definition.shape().name());
         TableWriter writer = rekeyedWriter(definition);
         note(definition, comparedBecause, writer, rows.apply(writer));
         unsaved = true;
@@ -446,9 +455,7 @@ public final class RunDraft {
     private void note(
             Definition definition, @Nullable String comparedBecause, TableWriter writer, TableWriter.Written written) {
         Shape shape = definition.shape();
-        if (written.changedRows()) {
-            writes.computeIfAbsent(shape.name(), name -> new ArrayList<>()).add(written);
-        }
+        count(shape.name(), written);
         Optional<LoadedTable> before = find(shape.name());
         boolean sameShape = before.filter(table -> table.shape().equals(shape)).isPresent();
         boolean sameRecipe = before.filter(table -> table.recipe().equals(definition.recipe()))
@@ -471,7 +478,14 @@ public final class RunDraft {
                         Optional.ofNullable(comparedBecause)
                                 .or(() -> before.map(LoadedTable::comparedBecause))
                                 .orElse(null),
-                        provenance.getOrDefault(shape.name(), Provenance.DERIVED)));
+                        provenance.getOrDefault(shape.name(), Provenance.DERIVED),
+                        null));
+    }
+
+    private void count(String table, TableWriter.Written written) {
+        if (written.changedRows()) {
+            writes.computeIfAbsent(table, name -> new ArrayList<>()).add(written);
+        }
     }
 
     private boolean comesAnotherWay(LoadedTable table) {
@@ -485,7 +499,13 @@ public final class RunDraft {
     }
 
     /** Drops from the run the tables that have left the pipeline file, and puts the rest in the file's order. */
-    public void retainOnly(Set<String> names) {
+    public void retainOnly(Set<String> planned) {
+        Set<String> names = new LinkedHashSet<>(planned);
+        // A fault may have kept a quarantine from ending, and its rows are nowhere else.
+        planned.stream()
+                .filter(name -> find(name).map(LoadedTable::landed).isPresent())
+                .map(QuarantineNames::held)
+                .forEach(names::add);
         unsaved |= !names.containsAll(tables.keySet());
         List<LoadedTable> kept =
                 names.stream().flatMap(name -> find(name).stream()).toList();

@@ -17,6 +17,7 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.pipeline.SourceSpec;
+import dev.penstock.table.QuarantineNames;
 import dev.penstock.text.KeyedHash;
 import dev.penstock.warehouse.dialect.Rows;
 import java.time.Instant;
@@ -117,12 +118,16 @@ public final class SourceLoad implements Landing {
     }
 
     private Optional<String> whyReread(SourceTable table, String recipe, Set<String> reload) {
-        Optional<LoadedTable> loaded = draft.find(draft.landsAs(table));
+        Optional<LoadedTable> loaded = draft.find(table.landsAs());
         if (loaded.isEmpty()) {
             return Optional.of("it is its first load");
         }
         if (!loaded.get().recipe().equals(recipe)) {
             return Optional.of("its columns, key or settings changed");
+        }
+        if (loaded.get().landed() != null
+                && draft.find(QuarantineNames.held(table.name())).isEmpty()) {
+            return Optional.of("the table of its rows in quarantine was dropped");
         }
         return reload.contains(table.name()) ? Optional.of(Cut.ASKED_FOR) : Optional.empty();
     }
@@ -130,7 +135,7 @@ public final class SourceLoad implements Landing {
     private boolean isGuarded(SourceTable table) {
         return source.spec().reread() == SourceSpec.Reread.MANUAL
                 && table.isTracked()
-                && draft.find(draft.landsAs(table)).isPresent();
+                && draft.find(table.landsAs()).isPresent();
     }
 
     @Override
@@ -180,7 +185,7 @@ public final class SourceLoad implements Landing {
 
     @Override
     public long rowsIn(SourceTable table) {
-        return draft.find(draft.landsAs(table)).orElseThrow().rows();
+        return draft.find(table.landsAs()).orElseThrow().asLanded().rows();
     }
 
     @Override

@@ -2,11 +2,13 @@ package dev.penstock.loader.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;
 import dev.penstock.warehouse.dialect.CanonicalHashes;
 import dev.penstock.warehouse.dialect.Dialect;
+import dev.penstock.warehouse.jdbc.Session;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -41,6 +43,19 @@ public record Sql(Dialect dialect) {
         return columns.stream()
                 .map(column -> dialect.equal(of(left, column.name()), of(right, column.name()), column.type()))
                 .collect(joining(" and "));
+    }
+
+    /** True of a raw table's open row that has these columns equal to those of {@code alias}. */
+    public String equal(VersionedTable table, String alias, List<Column> columns) {
+        return columns.stream()
+                .map(column -> dialect.equal(table.ofOpenRow(column.name()), of(alias, column.name()), column.type()))
+                .collect(joining(" and "));
+    }
+
+    public String anyNull(String alias, List<Column> columns) {
+        return columns.stream()
+                .map(column -> of(alias, column.name()) + " is null")
+                .collect(joining(" or ", "(", ")"));
     }
 
     /** @param rows an item for FROM */
@@ -98,5 +113,11 @@ public record Sql(Dialect dialect) {
 
     public static List<Column> joined(List<Column> first, List<Column> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /** @param from the FROM and WHERE of a query */
+    public boolean finds(Session session, String from) {
+        return session.first(dialect.limit("select 1 as one from " + from, 1), row -> true)
+                .isPresent();
     }
 }

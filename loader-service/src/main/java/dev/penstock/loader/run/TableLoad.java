@@ -51,11 +51,11 @@ final class TableLoad {
         this.progress = progress;
         this.spelling = KeySpelling.of(table, cut);
         this.values = new WarehouseValues(table, draft.raw().dialect());
-        Shape shape = draft.prepare(draft.landsAs(table), table.columns(), table.landedKey());
+        Shape shape = draft.prepare(table.landsAs(), table.columns(), table.landedKey());
         if (spelling.isPresent()) {
-            draft.prepareForRespelling(draft.landsAs(table));
+            draft.prepareForRespelling(table.landsAs());
         }
-        draft.noteForeignKeys(draft.landsAs(table), table.foreignKeys());
+        draft.noteForeignKeys(table.landsAs(), table.foreignKeys());
         this.definition =
                 new RunDraft.Definition(shape, table.identity(), table.foreignKeys(), recipe, spelling.isPresent());
         draft.prepareStaging(definition);
@@ -157,7 +157,7 @@ final class TableLoad {
             @Override
             public void end() {
                 draft.write(definition, reason, TableWriter::endParts);
-                reportWhole(draft.find(draft.landsAs(table)).orElseThrow().rows(), reason);
+                reportWhole(draft.find(table.landsAs()).orElseThrow().rows(), reason);
             }
         };
     }
@@ -183,7 +183,7 @@ final class TableLoad {
 
     /** Compares the table with itself, read through its earlier columns. */
     boolean carryOver(Map<String, String> earlierNames) {
-        Shape before = draft.find(draft.landsAs(table)).orElseThrow().shape();
+        Shape before = draft.find(table.landsAs()).orElseThrow().shape();
         List<StoredColumn> read = new ArrayList<>();
         for (StoredColumn column : definition.shape().columns()) {
             String name = earlierNames.getOrDefault(

@@ -110,7 +110,7 @@ public final class WarehouseLoad {
                 readings.stream().flatMap(reading -> reading.tables().stream()).toList();
         written.addAll(tables);
         LoadPlan whole = whole(plan, written, guard);
-        new LandedTables(draft).arrange(tables, whole.quarantine());
+
         readings.forEach(reading -> guard.provenanceOf(reading.source().spec(), reading.tables())
                 .forEach((table, provenance) -> draft.expect(Map.of(table, described.apply(table, provenance)))));
         compare(readings, catalog.entriesOf(tables), readAt);
@@ -188,7 +188,7 @@ public final class WarehouseLoad {
         Map<RunDraft.Definition, String> queries = new LinkedHashMap<>();
         for (Reading reading : readings) {
             for (SourceTable table : reading.tables()) {
-                Shape shape = draft.prepare(draft.landsAs(table), table.columns(), table.landedKey());
+                Shape shape = draft.prepare(table.landsAs(), table.columns(), table.landedKey());
                 queries.put(
                         new RunDraft.Definition(
                                 shape,

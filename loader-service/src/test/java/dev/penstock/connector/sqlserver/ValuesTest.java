@@ -61,6 +61,22 @@ class ValuesTest {
     }
 
     @Test
+    void aKeyThatIsRespelledWhileInQuarantineStaysOneRow() {
+        start("*code nvarchar(9); n int", put("t", "one", "1"), put("t", "two", "2"));
+        loads.auditAndPublish();
+        loads.configure("tables: [t]", "checks: {t: [{range: {column: n, min: 0}, severity: quarantine}]}");
+        loads.load();
+        loads.auditAndPublish();
+        commitAndLoad(put("t", "one", "-1"), put("t", "new", "-3"));
+        assertThat(loads.warehouse.rows("t")).containsExactlyInAnyOrder("one|1", "two|2");
+
+        loads.auditAndPublish();
+        commitAndLoad(put("t", "ONE", "1"), put("t", "NEW", "3"));
+
+        loads.assertEqualToSource("t");
+    }
+
+    @Test
     void moreRespelledKeysThanOneRequestTakes() {
         IntFunction<StandInServer.Put> lower = i -> put("t", "k" + i, Integer.toString(i));
         start(

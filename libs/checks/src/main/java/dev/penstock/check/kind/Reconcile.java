@@ -8,7 +8,6 @@ import dev.penstock.check.NothingToMeasure;
 import dev.penstock.check.Rule;
 import dev.penstock.check.RunNames;
 import dev.penstock.check.Scope;
-import dev.penstock.table.QuarantineNames;
 import dev.penstock.yaml.Section;
 import dev.penstock.yaml.Value;
 import java.math.BigDecimal;
@@ -43,10 +42,8 @@ public record Reconcile(List<String> sums) implements MeasureRule {
     @Override
     public Finding judge(Measuring measuring) throws NothingToMeasure {
         // The source knows nothing of quarantine.
-        String landed = QuarantineNames.landed(measuring.scope().table());
-        Scope scope = measuring.scope().tables().current().has(landed)
-                ? measuring.scope().whole(landed)
-                : measuring.scope();
+        Scope scope = measuring.scope();
+        String landed = scope.tables().asLanded(scope.table());
         List<BigDecimal> source = measuring.sourceTotals();
         if (source == null) {
             throw new NothingToMeasure("the source's totals were not taken with this run; the next load takes them");
@@ -61,7 +58,8 @@ public record Reconcile(List<String> sums) implements MeasureRule {
         boolean passed = true;
         StringJoiner detail = new StringJoiner("; ");
         for (int i = 0; i < source.size(); i++) {
-            BigDecimal own = measuring.aggregate(scope, i == 0 ? scope.dialect().count("*") : totals.get(i - 1));
+            BigDecimal own =
+                    measuring.aggregate(scope, landed, i == 0 ? scope.dialect().count("*") : totals.get(i - 1));
             passed &= measuring.agree(own, source.get(i));
             detail.add((i == 0 ? "rows" : sums.get(i - 1)) + ": " + Finding.plain(own) + " here, "
                     + Finding.plain(source.get(i)) + " in the source");

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param changes against the run before
  * @param comparedBecause why this run read the whole table, if it did
  * @param provenance absent in a run of format 1, and until the table has been in a whole run
+ * @param landed given while quarantine has been through its rows
  */
 public record LoadedTable(
         Shape shape,
@@ -27,7 +28,11 @@ public record LoadedTable(
         long rows,
         RowChanges changes,
         @Nullable String comparedBecause,
-        @Nullable Provenance provenance) {
+        @Nullable Provenance provenance,
+        @Nullable Landed landed) {
+    /** The table as its source has it. */
+    public record Landed(String revision, long rows) {}
+
     public LoadedTable(
             Shape shape,
             List<ForeignKey> foreignKeys,
@@ -36,11 +41,11 @@ public record LoadedTable(
             long rows,
             RowChanges changes,
             @Nullable String comparedBecause) {
-        this(shape, foreignKeys, recipe, revision, rows, changes, comparedBecause, null);
+        this(shape, foreignKeys, recipe, revision, rows, changes, comparedBecause, null, null);
     }
 
     public LoadedTable from(@Nullable Provenance known) {
-        return new LoadedTable(shape, foreignKeys, recipe, revision, rows, changes, comparedBecause, known);
+        return new LoadedTable(shape, foreignKeys, recipe, revision, rows, changes, comparedBecause, known, landed);
     }
 
     public Map<String, String> comments() {
@@ -59,7 +64,7 @@ public record LoadedTable(
     /** As an erasure or a mask has left it. */
     public LoadedTable amended(Shape newShape, String newRecipe, String newRevision, long newRows) {
         return new LoadedTable(
-                newShape, foreignKeys, newRecipe, newRevision, newRows, changes, comparedBecause, provenance);
+                newShape, foreignKeys, newRecipe, newRevision, newRows, changes, comparedBecause, provenance, landed);
     }
 
     public boolean accumulates() {
@@ -85,14 +90,45 @@ public record LoadedTable(
 
     /** The table as the next run finds it. */
     public LoadedTable carriedOver() {
-        return new LoadedTable(shape, foreignKeys, recipe, revision, rows, RowChanges.NONE, null, provenance);
+        return new LoadedTable(shape, foreignKeys, recipe, revision, rows, RowChanges.NONE, null, provenance, landed);
     }
 
     public LoadedTable withForeignKeys(List<ForeignKey> declared) {
-        return new LoadedTable(shape, declared, recipe, revision, rows, changes, comparedBecause, provenance);
+        return new LoadedTable(shape, declared, recipe, revision, rows, changes, comparedBecause, provenance, landed);
     }
 
     public LoadedTable withChanges(RowChanges counted) {
-        return new LoadedTable(shape, foreignKeys, recipe, revision, rows, counted, comparedBecause, provenance);
+        return new LoadedTable(
+                shape, foreignKeys, recipe, revision, rows, counted, comparedBecause, provenance, landed);
+    }
+
+    /** Before quarantine held any row back. */
+    public LoadedTable asLanded() {
+        return landed == null
+                ? this
+                : new LoadedTable(
+                        shape,
+                        foreignKeys,
+                        recipe,
+                        landed.revision(),
+                        landed.rows(),
+                        changes,
+                        comparedBecause,
+                        provenance,
+                        null);
+    }
+
+    /** What quarantine has left of this table. */
+    public LoadedTable quarantined(String newRevision, long newRows) {
+        return new LoadedTable(
+                shape,
+                foreignKeys,
+                recipe,
+                newRevision,
+                newRows,
+                changes,
+                comparedBecause,
+                provenance,
+                new Landed(revision, rows));
     }
 }
