@@ -1,3 +1,131 @@
+select top (1) * from (
+select 1 as one from [dq].[fence] where [pipeline] is null or [step] is null or [token] is null union all select 1 as one from [dq].[fence] group by [pipeline], [step] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[heartbeat] where [pipeline] is null or [step] is null or [token] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[source_position] where [pipeline] is null or [source_name] is null or [ordinal] is null or [position] is null or [read_at] is null union all select 1 as one from [dq].[source_position] group by [pipeline], [source_name], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[run_draft] where [pipeline] is null or [ordinal] is null or [run_id] is null or [manifest] is null union all select 1 as one from [dq].[run_draft] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[run] where [pipeline] is null or [run_id] is null or [state] is null or [started_at] is null or [manifest] is null union all select 1 as one from [dq].[run] group by [pipeline], [run_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[resumption] where [pipeline] is null or [decision_id] is null or [newest_run] is null union all select 1 as one from [dq].[resumption] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[confirmation] where [pipeline] is null or [run_id] is null or [current_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[audit_run] where [pipeline] is null or [run_id] is null or [audited_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[check_result] where [pipeline] is null or [run_id] is null or [ordinal] is null or [check_name] is null or [status] is null or [checked_at] is null union all select 1 as one from [dq].[check_result] group by [pipeline], [run_id], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[lapsed_check] where [pipeline] is null or [ordinal] is null or [run_id] is null or [check_name] is null or [status] is null or [checked_at] is null union all select 1 as one from [dq].[lapsed_check] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[recheck] where [pipeline] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[measurement] where [pipeline] is null or [basis] is null or [run_id] is null or [measured] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[publish_log] where [pipeline] is null or [ordinal] is null or [run_id] is null or [published_at] is null or [verdict] is null union all select 1 as one from [dq].[publish_log] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[decision] where [pipeline] is null or [decision_id] is null or [state] is null or [kind] is null or [reason] is null or [decided_at] is null union all select 1 as one from [dq].[decision] group by [pipeline], [decision_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[accepted_row] where [pipeline] is null or [decision_id] is null or [row_hash] is null or [copies] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[pin] where [pipeline] is null or [pin_name] is null or [run_id] is null or [schema_name] is null union all select 1 as one from [dq].[pin] group by [pipeline], [pin_name] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[denial] where [pipeline] is null or [permission] is null or [table_name] is null or [grantee] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[stage] where [pipeline] is null or [stage] is null union all select 1 as one from [dq].[stage] group by [pipeline], [stage] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[model_evaluation] where [pipeline] is null or [model_name] is null or [evaluated_at] is null union all select 1 as one from [dq].[model_evaluation] group by [pipeline], [model_name] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[blank_column] where [pipeline] is null or [table_name] is null or [column_name] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[move] where [pipeline] is null or [run_id] is null or [verdict] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[snapshot] where [pipeline] is null or [snapshot_name] is null or [alterations] is null or [followed] is null union all select 1 as one from [dq].[snapshot] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[pointer] where [pipeline] is null or [run_id] is null or [gate] is null union all select 1 as one from [dq].[pointer] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[request] where [pipeline] is null or [request_key] is null or [request_id] is null or [requested_by] is null or [requested_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[erasure] where [pipeline] is null or [erasure_id] is null or [state] is null or [requested_at] is null or [receipt] is null union all select 1 as one from [dq].[erasure] group by [pipeline], [erasure_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[erased_table] where [pipeline] is null or [list_id] is null or [definition] is null union all select 1 as one from [dq].[erased_table] group by [pipeline], [list_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[transform] where [pipeline] is null or [state] is null union all select 1 as one from [dq].[transform] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[refresh] where [pipeline] is null or [ordinal] is null or [state] is null or [model_name] is null or [run_id] is null or [since] is null union all select 1 as one from [dq].[refresh] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[failure] where [pipeline] is null or [step] is null or [summary] is null or [message] is null or [since] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[outbox] where [pipeline] is null or [event_id] is null or [step] is null or [occurred_at] is null or [body] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[incident] where [pipeline] is null or [subject] is null or [reason] is null or [alerted_at] is null or [event] is null union all select 1 as one from [dq].[incident] group by [pipeline], [subject] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[alert] where [pipeline] is null or [alert_id] is null or [channel] is null or [kind] is null or [event] is null or [due_at] is null
+) as q
+GO
 select 0, version, cast(null as bigint), cast(null as bigint), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)) from dq.format t where 1 = 1
 union all select 1, run_id, cast(null as bigint), cast(null as bigint), state, label, checks_hash, cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), started_at, loaded_at, moved_at, warehouse_moved_at, cast(current_timestamp as datetime2(6)) from dq.run t where pipeline = ?
 union all select 2, run_id, cast(null as bigint), cast(null as bigint), manifest, cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)) from dq.run t where pipeline = ? and state <> 'loading' and (state = 'published' or run_id = (select max(run_id) from dq.run where pipeline = ?))
@@ -366,6 +494,17 @@ select top (1) * from (
 select 1 as one from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
 ) as q
 GO
+insert into [#_penstock_scratch_2_0]
+select r.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where (r.[id] is null)
+GO
+delete from [sales_raw].[a] where _penstock_added + 0 = 2 and _penstock_removed is null and ([sales_raw].[a].[id] is null)
+GO
+delete from [sales_raw].[a] where _penstock_added + 0 = 2 and _penstock_removed + 0 = 2 and ([sales_raw].[a].[id] is null)
+GO
+update [sales_raw].[a] set _penstock_removed = null where _penstock_removed + 0 = 2 and ([sales_raw].[a].[id] is null)
+GO
+update [sales_raw].[a] set _penstock_removed = 2 where _penstock_removed is null and ([sales_raw].[a].[id] is null)
+GO
 select top (1) * from (
 select 1 as one from (select [id], [a], [v] from [sales_raw].[b] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
 ) as q
@@ -374,12 +513,12 @@ select top (1) * from (
 select 1 as one from (select [id], [v] from [sales_raw].[c] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) r where (r.[id] is null)
 ) as q
 GO
-insert into [#_penstock_scratch_2_0]
+insert into [#_penstock_scratch_2_1]
 select *
 from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added > 1 and _penstock_added <= 2 and (_penstock_removed is null or _penstock_removed > 2)) as [a]
 where ([a].[n] < 0)
 GO
-insert into [#_penstock_scratch_2_3]
+insert into [#_penstock_scratch_2_4]
 select f.[id],
   case when max(case when h._penstock_check is not null then 1 else 0 end) = 1 then 3
        when min(case when v.[id] is null or not (case when (f.[id] = v.[id] or f.[id] is null and v.[id] is null)
@@ -389,26 +528,26 @@ select f.[id],
   and (f.[n] = v.[n] or f.[n] is null and v.[n] is null)
   and (f.[code] = v.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(f.[code]) = datalength(v.[code]) or f.[code] is null and v.[code] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), cast(null as bigint)
-from [#_penstock_scratch_2_0] f left join [#_penstock_scratch_2_1] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
+from [#_penstock_scratch_2_1] f left join [#_penstock_scratch_2_2] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
 where not (f.[id] is null) group by f.[id]
 GO
-insert into [#_penstock_scratch_2_4]
-select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1 and b._penstock_was_held = 0
-GO
 insert into [#_penstock_scratch_2_5]
-select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_4] k where k.[id] = r.[id])
+select b.[id] from [#_penstock_scratch_2_4] b where 1 = 1 and b._penstock_was_held = 0
 GO
-insert into [#_penstock_scratch_2_1]
-select b.[id], 0, coalesce(b._penstock_cause, 0) from [#_penstock_scratch_2_3] b where 1 = 1 and b._penstock_was_held = 0
+insert into [#_penstock_scratch_2_0]
+select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_5] k where k.[id] = r.[id])
 GO
 insert into [#_penstock_scratch_2_2]
-select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1 and (b._penstock_blame = 3 or b._penstock_verified = 0)
+select b.[id], 0, coalesce(b._penstock_cause, 0) from [#_penstock_scratch_2_4] b where 1 = 1 and b._penstock_was_held = 0
+GO
+insert into [#_penstock_scratch_2_3]
+select b.[id] from [#_penstock_scratch_2_4] b where 1 = 1 and (b._penstock_blame = 3 or b._penstock_verified = 0)
 GO
 insert into [#_penstock_scratch_2_6]
-select b.[id] from [#_penstock_scratch_2_3] b where 1 = 1
+select b.[id] from [#_penstock_scratch_2_4] b where 1 = 1
 GO
 insert into [#_penstock_scratch_2_7]
-select r.[id], r.[v], r.[n], r.[code] from (select v.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_2] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = r.[id])
+select r.[id], r.[v], r.[n], r.[code] from (select v.* from (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v where not exists (select 1 from [#_penstock_scratch_2_3] o where o.[id] = v.[id])) r where exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = r.[id])
 GO
 delete from [sales_raw].[a] where _penstock_added + 0 = 2 and _penstock_removed is null and exists (select 1 from [#_penstock_scratch_2_6] k where k.[id] = [sales_raw].[a].[id])
 GO
@@ -428,7 +567,7 @@ insert into [sales_raw].[a] ([id], [v], [n], [code], _penstock_added) select r.[
 GO
 insert into [#_penstock_scratch_2_9]
 select *
-from (select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_1] k where k.[id] = r.[id])) as [a]
+from (select r.[id], r.[v], r.[n], r.[code] from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) r where exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = r.[id])) as [a]
 where ([a].[n] < 0)
 GO
 insert into [#_penstock_scratch_2_10]
@@ -455,16 +594,16 @@ select f.[id],
   and (f.[n] = v.[n] or f.[n] is null and v.[n] is null)
   and (f.[code] = v.[code] collate Latin1_General_100_BIN2_UTF8 and datalength(f.[code]) = datalength(v.[code]) or f.[code] is null and v.[code] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), cast(null as bigint)
-from [#_penstock_scratch_2_10] f left join [#_penstock_scratch_2_1] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
+from [#_penstock_scratch_2_10] f left join [#_penstock_scratch_2_2] h on f.[id] = h.[id] left join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] 
 where not (f.[id] is null) group by f.[id]
 GO
 insert into [#_penstock_scratch_2_12]
 select b.[id] from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and b._penstock_was_held = 0
 GO
-insert into [#_penstock_scratch_2_1]
+insert into [#_penstock_scratch_2_2]
 select b.[id], 1, coalesce(b._penstock_cause, 1) from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and b._penstock_was_held = 0
 GO
-insert into [#_penstock_scratch_2_2]
+insert into [#_penstock_scratch_2_3]
 select b.[id] from [#_penstock_scratch_2_11] b where b._penstock_blame = (select min(_penstock_blame) from [#_penstock_scratch_2_11]) and (b._penstock_blame = 3 or b._penstock_verified = 0)
 GO
 insert into [#_penstock_scratch_2_13]
@@ -504,7 +643,7 @@ where (not exists (select 1 from (select [id], [v], [n], [code] from [sales_raw]
 GO
 insert into [#_penstock_scratch_2_23]
 select p.[id], 5, min(h._penstock_cause) from [#_penstock_scratch_2_20] f join [#_penstock_scratch_2_21] h on f.[id] = h.[id] join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) p on f.[a] = p.[id]
-where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_1] k where k.[id] = p.[id]) group by p.[id]
+where not exists (select 1 from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code] from [sales_raw].[a] where _penstock_removed is null) l where l.[id] = p.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] k where k.[id] = p.[id]) group by p.[id]
 GO
 insert into [#_penstock_scratch_2_24]
 select f.[id],
@@ -515,7 +654,7 @@ select f.[id],
   and (f.[a] = v.[a] or f.[a] is null and v.[a] is null)
   and (f.[v] = v.[v] collate Latin1_General_100_BIN2_UTF8 and datalength(f.[v]) = datalength(v.[v]) or f.[v] is null and v.[v] is null) then 1 else 0 end = 1 then 1 else 0 end) = 0 or count_big(*) > 1 then 2 else 3 end,
   max(case when h._penstock_check is not null then 1 else 0 end), max(case when v.[id] is null then 0 else 1 end), min(p._penstock_cause)
-from [#_penstock_scratch_2_20] f left join [#_penstock_scratch_2_21] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_1] k join [#_penstock_scratch_2_5] l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
+from [#_penstock_scratch_2_20] f left join [#_penstock_scratch_2_21] h on f.[id] = h.[id] left join (select [id], [a], [v] from [sales_raw].[b] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) v on f.[id] = v.[id] left join (select l.[id], min(k._penstock_cause) as _penstock_cause from [#_penstock_scratch_2_2] k join [#_penstock_scratch_2_0] l on k.[id] = l.[id] group by l.[id]) p on f.[a] = p.[id]
 where not (f.[id] is null) group by f.[id] having max(case when h._penstock_check is not null then 1 else 0 end) = 1 or min(p._penstock_cause) is not null
 GO
 insert into [#_penstock_scratch_2_26]
@@ -541,8 +680,9 @@ insert into [sales_raw].[b] ([id], [a], [v], _penstock_added) select r.[id], r.[
 GO
 insert into [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] ([id], [v], [n], [code], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[v] as varchar(max)), cast(q.[n] as int), cast(q.[code] as varchar(20)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 2 from (
 select q.* from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q where 1 = 0
-union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 0 from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_1] h) h join [#_penstock_scratch_2_5] r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
-union all select r.[id] as [id], r.[v] as [v], r.[n] as [n], r.[code] as [code], h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 1 from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_1] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from [#_penstock_scratch_2_5] l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_2] o where o.[id] = h.[id])
+union all select r.*, h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 0 from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_2] h) h join [#_penstock_scratch_2_0] r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id]
+union all select r.[id] as [id], r.[v] as [v], r.[n] as [n], r.[code] as [code], h._penstock_check, h._penstock_cause, coalesce(s._penstock_since, 2), 1 from (select h.[id], case h._penstock_check when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_check, case h._penstock_cause when 0 then cast('a: range (n)' as varchar(max)) when 1 then cast('a: keys (id)' as varchar(max)) when 2 then cast('b: keys (id)' as varchar(max)) when 3 then cast('c: keys (id)' as varchar(max)) when 4 then cast('a: unique (code)' as varchar(max)) when 5 then cast('b: references a (a)' as varchar(max)) end as _penstock_cause from [#_penstock_scratch_2_2] h) h join (select [id], [v], [n], [code] from [sales_raw].[a] where _penstock_added <= 1 and (_penstock_removed is null or _penstock_removed > 1)) r on h.[id] = r.[id] left join (select q.[id], min(_penstock_since) as _penstock_since from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) q group by q.[id]) s on h.[id] = s.[id] where not exists (select 1 from [#_penstock_scratch_2_0] l where l.[id] = h.[id]) and not exists (select 1 from [#_penstock_scratch_2_3] o where o.[id] = h.[id])
+union all select r.*, cast('a: keys (id)' as varchar(max)), cast('a: keys (id)' as varchar(max)), coalesce((select min(s._penstock_since) from (select [id] as [id], [v] as [v], [n] as [n], [code] as [code], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where _penstock_removed is null) s where (s.[id] is null)), 2), 0 from [#_penstock_scratch_2_0] r where (r.[id] is null)
 ) as q
 GO
 insert into [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] ([id], [a], [v], [_penstock_check], [_penstock_cause], [_penstock_since], [_penstock_deleted], [_penstock_added]) select cast(q.[id] as int), cast(q.[a] as int), cast(q.[v] as varchar(max)), cast(q.[_penstock_check] as varchar(max)), cast(q.[_penstock_cause] as varchar(max)), cast(q.[_penstock_since] as bigint), cast(q.[_penstock_deleted] as bigint), 2 from (

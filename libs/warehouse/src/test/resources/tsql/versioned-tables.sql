@@ -87,6 +87,8 @@ create nonclustered index [_penstock_adfae67bd48fb401] on [sales_raw].[orders] (
 GO
 create nonclustered index [_penstock_4ee9bc3b9c71fac3] on [sales_raw].[orders] ([_penstock_removed]) where _penstock_removed is not null
 GO
+alter table [sales].[orders] add check ([integer] is not null and [varchar] is not null), unique nonclustered ([integer], [varchar])
+GO
 select coalesce(sum(opened), 0), coalesce(sum(closed), 0),
        coalesce(sum(case when opened < closed then opened else closed end), 0)
 from (select count_big(nullif(opened, 0)) as opened, count_big(nullif(closed, 0)) as closed from (select hashbytes('SHA2_256', concat(cast(N'' as nvarchar(max)),

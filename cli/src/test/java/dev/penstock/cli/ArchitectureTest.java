@@ -85,6 +85,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void nothingNamesADatabaseThatIsOnlyASource() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..connector.mysql")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..connector.mysql")
+                .check(PRODUCT);
+    }
+
+    @Test
     void onlyTheLoaderPicksOutAKindOfCheck() {
         noClasses()
                 .that()
@@ -141,9 +152,7 @@ class ArchitectureTest {
         return List.of(
                 Arguments.of("org.postgresql..", new String[] {"..postgres"}),
                 Arguments.of("com.microsoft.sqlserver..", new String[] {"..sqlserver.."}),
-                Arguments.of(
-                        "org.apache.kafka..",
-                        new String[] {"..messaging.kafka", "..watchdog.streams", "..monitor.quarkus"}),
+                Arguments.of("org.apache.kafka..", new String[] {"..messaging.kafka"}),
                 Arguments.of("kafka..", new String[] {"dev.penstock.embedded"}),
                 Arguments.of("com.azure..", new String[] {"dev.penstock.azure..", "..eventhubs..", "..sqlserver.."}),
                 Arguments.of("org.mariadb..", new String[] {"..mysql"}),

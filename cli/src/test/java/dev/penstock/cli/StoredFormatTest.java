@@ -2,6 +2,7 @@ package dev.penstock.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.testkit.TestDatabase;
@@ -118,6 +119,26 @@ class StoredFormatTest {
         assertThat(totals("sales")).isEqualTo("11.00 20.00");
         assertThat(project.warehouse.rows("select run_id from dq.publish_log order by ordinal"))
                 .containsExactly("1", "2", "3", "5", "2");
+    }
+
+    @Test
+    void theLedgerGainsItsKeysButForATableWhoseRowsBreakThem() throws IOException, SQLException {
+        restore("format-1");
+        project.warehouse.execute("insert into dq.publish_log select * from dq.publish_log where run_id = 1");
+
+        assertThat(project.penstock("status").expect(1).out()).contains("readers see run 3");
+
+        assertThat(project.warehouse.rows("select run_id from dq.publish_log where run_id = 1"))
+                .hasSize(2);
+        assertThat(
+                        project.warehouse.rows(
+                                "select conrelid::regclass from pg_constraint where contype = 'p' and connamespace = 'dq'::regnamespace"))
+                .contains("dq.run", "dq.pin", "dq.check_result")
+                .doesNotContain("dq.publish_log");
+        assertThatThrownBy(() -> project.warehouse.execute("insert into dq.run select * from dq.run"))
+                .hasMessageContaining("duplicate key");
+        assertThatThrownBy(() -> project.warehouse.execute("update dq.run set state = null"))
+                .hasMessageContaining("not-null");
     }
 
     @Test

@@ -49,11 +49,19 @@ class ValidateTest {
                 folder.resolve("b.yaml"),
                 "name: b\n" + source + "models: [{name: m, sql: \"select * from {{ ref('m') }}\"}]");
         Project.write(folder.resolve("c.yaml"), "name: c\n" + source);
+        Project.write(folder.resolve("e.yaml"), "name: e\n" + source.replace("${URL}", "jdbc:unknown:shop"));
         Project.write(folder.resolve("d.yaml"), "name: c\n" + source);
 
         assertThat(validate(folder)).isEqualTo(2);
 
         assertThat(said.toString())
-                .contains("a.yaml:3", "not_null", "b.yaml:3", "in a circle", "c.yaml: valid", "also defined in");
+                .contains(
+                        "a.yaml:3",
+                        "not_null",
+                        "b.yaml:3",
+                        "in a circle",
+                        "c.yaml: valid",
+                        "also defined in",
+                        "e.yaml:2: Penstock has no driver");
     }
 }

@@ -4,6 +4,7 @@ import dev.penstock.cli.terminal.Action;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.cli.terminal.TextTable;
+import dev.penstock.connector.Sources;
 import dev.penstock.error.PenstockException;
 import dev.penstock.loader.plan.LoadPlan;
 import dev.penstock.pipeline.Pipeline;
@@ -47,6 +48,7 @@ public final class ValidateCommand implements Action {
                             valid.stream()
                                     .filter(other -> Objects.equals(other.file().getParent(), file.getParent()))
                                     .toList());
+                    pipeline.outsideSources().forEach(Sources::connector);
                     LoadPlan.requireOrderable(pipeline.models());
                     valid.add(pipeline);
                     invocation.out().println(TextTable.printable(file + ": valid"));

@@ -2,7 +2,7 @@ package dev.penstock.cli.doctor;
 
 import dev.penstock.cli.doctor.finding.Finding;
 import dev.penstock.connector.SourceTable;
-import dev.penstock.connector.mysql.MySqlDriver;
+import dev.penstock.connector.Sources;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.table.TableName;
@@ -20,7 +20,7 @@ final class CursorExam {
         List<Finding> findings = new ArrayList<>();
         tables.forEach(table -> table.wordOnClock()
                 .ifPresent(word -> findings.add(Finding.warning(table.name(), word, SourceTable.USE_A_CURSOR))));
-        if (spec.database().kind() == DatabaseSpec.Kind.JDBC) {
+        if (!spec.database().reading().driver().isEmpty()) {
             findings.add(Finding.warning(
                     "checksums",
                     "Penstock has none for this driver, so each load reads every table whole, with or without a `cursor`",
@@ -52,9 +52,10 @@ final class CursorExam {
     private static Database connect(SourceSpec spec) {
         DatabaseSpec server = spec.database();
         String role = "source " + spec.name();
-        return server.kind() == DatabaseSpec.Kind.MYSQL
-                ? new Database(role, server, new MySqlDriver())
-                : ServerExams.of(server.kind()).connect(role, server);
+        return Sources.connector(spec)
+                .driver()
+                .map(driver -> new Database(role, server, driver))
+                .orElseGet(() -> ServerExams.of(server.kind()).connect(role, server));
     }
 
     private static boolean isIndexed(Session session, SourceTable table) {

@@ -24,10 +24,16 @@ public final class Sources {
     private Sources() {}
 
     public static Source open(Pipeline pipeline, SourceSpec spec) {
+        return connector(spec).open(pipeline, spec);
+    }
+
+    /** @throws PenstockException if none reads that source */
+    public static Connector connector(SourceSpec spec) {
         return connectorFor(spec)
-                .orElseThrow(() ->
-                        spec.place().error("no connector reads the source " + spec.name(), "Install Penstock again."))
-                .open(pipeline, spec);
+                .orElseThrow(() -> spec.place()
+                        .error(
+                                "Penstock has no driver for the URL of the source " + spec.name(),
+                                "Check how it begins, or name its JDBC driver's jar file with `driver`."));
     }
 
     public static List<Source> openAll(Pipeline pipeline) {

@@ -12,8 +12,10 @@ import java.util.List;
  */
 record LedgerFormat(List<Upgrade> upgrades) {
     /** A change of {@link LedgerSchema} after a release needs one more of these, which makes the same change. */
-    static final LedgerFormat CURRENT =
-            new LedgerFormat(List.of((session, dialect) -> LedgerSchema.addWhatIsMissing(session, dialect.tables())));
+    static final LedgerFormat CURRENT = new LedgerFormat(List.of((session, dialect) -> {
+        LedgerSchema.addWhatIsMissing(session, dialect.tables());
+        LedgerConstraints.add(session, dialect);
+    }));
 
     @FunctionalInterface
     interface Upgrade {

@@ -198,8 +198,7 @@ final class LedgerSchema {
         Locks locks = dialect.locks().orElse(null);
         if (locks == null) {
             WriteConflicts.create(
-                    () -> exists(session, dialect),
-                    () -> session.useTransaction(() -> create(session, dialect.tables())));
+                    () -> exists(session, dialect), () -> session.useTransaction(() -> create(session, dialect)));
             return;
         }
         if (exists(session, dialect)) {
@@ -210,18 +209,20 @@ final class LedgerSchema {
         }
         try {
             if (!exists(session, dialect)) {
-                new Unfenced(dialect).run(session, () -> create(session, dialect.tables()));
+                new Unfenced(dialect).run(session, () -> create(session, dialect));
             }
         } finally {
             locks.unlock(session, LOCK);
         }
     }
 
-    private static void create(Session session, Tables tables) {
+    private static void create(Session session, Dialect dialect) {
+        Tables tables = dialect.tables();
         tables.createSchemaIfMissing(session, "dq");
         addWhatIsMissing(session, tables);
         tables.index(session, new TableName("dq", "publish_log"), List.of("pipeline", "ordinal"), Optional.empty());
         tables.index(session, new TableName("dq", "request"), List.of("pipeline", "served_at"), Optional.empty());
+        LedgerConstraints.add(session, dialect);
         tables.create(session, FORMAT_TABLE, List.of(VERSION));
         session.execute("insert into dq.format (version) values (?)", LedgerFormat.CURRENT.number());
     }

@@ -33,7 +33,7 @@ public record DatabaseSpec(
         SQLSERVER("jdbc:sqlserver:"),
         FABRIC("fabric:"),
         MYSQL("jdbc:(mysql|mariadb):"),
-        /** Whatever the driver that the file names can reach. */
+        /** Any other: a connector knows its URL, or the file names its driver. */
         JDBC("jdbc:");
 
         private final Pattern scheme;
@@ -55,9 +55,8 @@ public record DatabaseSpec(
             return this != MYSQL && this != JDBC;
         }
 
-        /** Among the kinds whose driver comes with Penstock. */
         public static Optional<Kind> ofUrl(String url) {
-            return Stream.of(POSTGRES, SQLSERVER, MYSQL)
+            return Stream.of(POSTGRES, SQLSERVER, MYSQL, JDBC)
                     .filter(kind -> kind.takes(url))
                     .findFirst();
         }

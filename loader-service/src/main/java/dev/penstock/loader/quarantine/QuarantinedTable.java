@@ -255,19 +255,18 @@ final class QuarantinedTable {
                 .formatted(sql.list("q", key()), SINCE.name(), heldRows());
         List<String> parts = new ArrayList<>(List.of("select q.* from " + heldRows() + " q where 1 = 0"));
         outcome.ifPresent(keys -> {
-            String among = "select %%s, h.%s, h.%s, coalesce(s.%s, %d), %%d from "
-                    .formatted(CHECK.name(), CAUSE.name(), SINCE.name(), draft.id());
+            String reasons =
+                    "h.%s, h.%s, coalesce(s.%s, %d)".formatted(CHECK.name(), CAUSE.name(), SINCE.name(), draft.id());
             UnaryOperator<String> joined = rows -> "%s h join %s r on %s left join %s s on %s"
                     .formatted(keys.reasons(), rows, sameKey("h", "r"), since, sameKey("h", "s"));
-            parts.add(among.formatted("r.*", 0) + joined.apply(takenRows(scratch)));
-            parts.add(among.formatted(
-                            sql.each(
-                                    wholeColumns,
-                                    column -> columns().contains(column)
-                                            ? sql.of("r", column.name())
-                                            : sql.nothing(column.type())),
-                            1)
-                    + joined.apply(verifiedRows())
+            parts.add("select r.*, " + reasons + ", 0 from " + joined.apply(takenRows(scratch)));
+            parts.add("select "
+                    + sql.each(
+                            wholeColumns,
+                            column -> columns().contains(column)
+                                    ? sql.of("r", column.name())
+                                    : sql.nothing(column.type()))
+                    + ", " + reasons + ", 1 from " + joined.apply(verifiedRows())
                     + " where not %s and not %s"
                             .formatted(
                                     Sql.exists(takenRows(scratch), "l", sameKey("l", "h")),

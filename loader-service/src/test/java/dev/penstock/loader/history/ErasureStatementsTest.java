@@ -36,7 +36,7 @@ class ErasureStatementsTest {
             rig.write("c.csv", "id,v\n1,x\n");
             for (String rows : List.of(
                     "1,first,1,a 2,second,1,b 3,third,1,c/1,1,x 2,2,x 3,2,",
-                    "1,first,-1,a 2,second,2,b 3,third,1,b 3,again,1,d 4,y,-1,e/1,1,x 2,3,x 3,2, 4,4,x",
+                    "1,first,-1,a 2,second,2,b 3,third,1,b 3,again,1,d 4,y,-1,e ,keyless,1,f/1,1,x 2,3,x 3,2, 4,4,x",
                     "2,other,2,b 3,third,1,c 4,y,1,e/1,9,x 2,3,x 3,2, 4,4,x")) {
                 rig.write("a.csv", ("id,v,n,code " + rows.split("/", -1)[0] + " ").replace(' ', '\n'));
                 rig.write("b.csv", ("id,a,v " + rows.split("/", -1)[1] + " ").replace(' ', '\n'));

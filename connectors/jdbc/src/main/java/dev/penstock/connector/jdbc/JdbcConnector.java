@@ -9,7 +9,8 @@ import dev.penstock.pipeline.SourceSpec;
 public final class JdbcConnector implements Connector {
     @Override
     public boolean reads(SourceSpec source) {
-        return source.store() instanceof DatabaseSpec database && database.kind() == DatabaseSpec.Kind.JDBC;
+        return source.store() instanceof DatabaseSpec database
+                && !database.reading().driver().isEmpty();
     }
 
     @Override

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What any JDBC driver tells of its database. */
-final class MetadataCatalog implements QueriedCatalog {
+public final class MetadataCatalog implements QueriedCatalog {
     /** Stands for the schema of a database that has none. */
     private static final String NO_SCHEMA = "main";
 
@@ -41,7 +41,7 @@ final class MetadataCatalog implements QueriedCatalog {
     private final Map<TableName, Map<String, Attribute>> relations = new HashMap<>();
     private final Map<String, Map<String, Attribute>> queries = new HashMap<>();
 
-    MetadataCatalog(Session session) {
+    public MetadataCatalog(Session session) {
         this.session = session;
         this.quote = session.jdbc(
                 open -> open.getMetaData().getIdentifierQuoteString().strip());

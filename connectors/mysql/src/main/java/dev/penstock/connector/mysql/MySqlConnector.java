@@ -6,6 +6,8 @@ import dev.penstock.connector.jdbc.QueriedSource;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
+import dev.penstock.warehouse.jdbc.Driver;
+import java.util.Optional;
 
 public final class MySqlConnector implements Connector {
     @Override
@@ -17,5 +19,10 @@ public final class MySqlConnector implements Connector {
     public Source open(Pipeline pipeline, SourceSpec source) {
         MySqlTypes types = new MySqlTypes(source.database().reading().zeroDates());
         return new QueriedSource(source, new MySqlDriver(), session -> new MySqlCatalog(session, types));
+    }
+
+    @Override
+    public Optional<Driver> driver() {
+        return Optional.of(new MySqlDriver());
     }
 }

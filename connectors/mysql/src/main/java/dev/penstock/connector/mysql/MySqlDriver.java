@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.Map;
 
 /** MariaDB Connector/J, which speaks to MySQL too. MySQL's own driver is under the GPL. */
-public final class MySqlDriver implements Driver {
+final class MySqlDriver implements Driver {
     static {
         // It would log each error, which may quote a masked value.
         System.setProperty("mariadb.logging.disable", "true");

@@ -43,6 +43,16 @@ public interface Tables {
      */
     void index(Session session, TableName table, List<String> columns, Optional<String> only);
 
+    /** Has the warehouse refuse rows that repeat the key, or have NULL in a required column.
+     *
+     * @param key may be empty; its columns are among the required ones */
+    void constrain(Session session, TableName table, List<String> key, List<String> required);
+
+    /** Whether {@link #constrain} does anything. */
+    default boolean enforcesConstraints() {
+        return true;
+    }
+
     /** Creates a scratch table for the results of queries, which no other session can touch, and returns its name as SQL. */
     String createStaging(Session session, String name, List<Column> columns);
 

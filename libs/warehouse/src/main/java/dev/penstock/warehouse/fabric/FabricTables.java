@@ -140,4 +140,12 @@ final class FabricTables implements Tables {
     private static String definition(Column column, String collate) {
         return quote(column.name()) + " " + FabricTypes.nameOf(column.type()) + collate + " null";
     }
+
+    @Override
+    public void constrain(Session session, TableName table, List<String> key, List<String> required) {}
+
+    @Override
+    public boolean enforcesConstraints() {
+        return false;
+    }
 }

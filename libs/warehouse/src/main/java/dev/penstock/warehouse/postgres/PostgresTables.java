@@ -143,4 +143,13 @@ final class PostgresTables implements Tables {
     private static String definition(Column column) {
         return quote(column.name()) + " " + PostgresTypes.nameOf(column.type());
     }
+
+    @Override
+    public void constrain(Session session, TableName table, List<String> key, List<String> required) {
+        session.execute("alter table " + quote(table)
+                + required.stream()
+                        .map(column -> " alter " + quote(column) + " set not null")
+                        .collect(joining(","))
+                + (key.isEmpty() ? "" : ", add primary key (" + PostgresSql.quoteAll(key) + ")"));
+    }
 }

@@ -153,4 +153,14 @@ final class SqlServerTables implements Tables {
         return quote(column.name()) + " " + SqlServerTypes.nameOf(column.type())
                 + (SqlServerTypes.isStoredAsText(column.type()) ? " collate database_default" : "") + " null";
     }
+
+    /** A primary key would need ALTER COLUMN, which an index on the column forbids. */
+    @Override
+    public void constrain(Session session, TableName table, List<String> key, List<String> required) {
+        session.execute("alter table " + quote(table)
+                + required.stream()
+                        .map(column -> quote(column) + " is not null")
+                        .collect(joining(" and ", " add check (", ")"))
+                + (key.isEmpty() ? "" : ", unique nonclustered (" + SqlServerSql.quoteAll(key) + ")"));
+    }
 }

@@ -101,6 +101,7 @@ class SqlServerStatementsTest {
         writer.delta(key, Rows.of(List.of()));
         writer.compareByKey("select 1 as [integer], 'a' as [varchar]");
         writer.index(List.of(key));
+        dialect.tables().constrain(session, VIEW, key, key);
         writer.countOpenRows();
         table.changes().count(session, 1, 2);
         raw.table(new Shape("orders", table.shape().columns(), List.of()))
