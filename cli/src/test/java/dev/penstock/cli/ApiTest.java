@@ -87,7 +87,7 @@ class ApiTest {
     @Order(1)
     void theDocumentHasJustTheRoutesAndDescribesWhatTheyAnswer() {
         List<Route> routes = served.site.routes().stream()
-                .filter(route -> route.path().text().startsWith("/api/"))
+                .filter(route -> route.path().startsWith("/api/"))
                 .toList();
         assertThat(routes)
                 .map(route -> route + " " + route.needs().name().toLowerCase(Locale.ROOT))
@@ -95,7 +95,7 @@ class ApiTest {
 
         String decision = decide("'kind': 'pin', 'name': 'march'").get("id").asText();
         for (Route route : routes) {
-            String path = route.path().text();
+            String path = route.path();
             if (route.method().equals("GET") && !path.endsWith(".yaml") && !path.contains("erasures")) {
                 String filled = path.replace("{pipeline}", "sales")
                         .replace("{run}", "2")
@@ -277,7 +277,7 @@ class ApiTest {
         String atTheLimit = "{" + " ".repeat(16 * 1024 - 2) + "}";
 
         served.post(SALES + "/requests", JSON, atTheLimit).expect(400);
-        served.post(SALES + "/requests", JSON, atTheLimit + " ").expect(413);
+        served.post(SALES + "/requests", JSON, atTheLimit + " ").expect(413).json();
         // Java's own client can hang on an answer that comes before it has sent all.
         try (Socket socket = new Socket(
                 InetAddress.getLoopbackAddress(), URI.create(served.url).getPort())) {

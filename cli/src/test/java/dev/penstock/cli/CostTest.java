@@ -8,10 +8,10 @@ import dev.penstock.ledger.Ledger;
 import dev.penstock.monitor.Site;
 import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.Request;
 import dev.penstock.monitor.route.Router;
 import dev.penstock.pipeline.file.PipelineFile;
 import dev.penstock.service.telemetry.Gauge;
+import dev.penstock.testkit.LoopbackServer;
 import dev.penstock.testkit.TestClock;
 import dev.penstock.testkit.TestPipelines;
 import dev.penstock.testkit.fabric.TimeTravelStandIn;
@@ -20,7 +20,6 @@ import dev.penstock.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -222,21 +221,18 @@ class CostTest extends ProjectTest {
         Warehouse warehouse = fabric.warehouse();
         board.add(PipelineFile.read(project.file, Map.of(), Set.of()), new Ledger(warehouse, "sales", clock));
         Router site = Site.of(board, AccessSettings.from(Map.of(AccessSettings.OWN_TOKEN, Served.OPERATOR)), clock);
-        Function<String, String> overview = header -> site.answer(new Request(
-                        "GET",
-                        "/",
-                        "",
-                        Map.of("host", "localhost", "authorization", "Bearer " + Served.OPERATOR, header, "true"),
-                        ByteBuffer.allocate(0),
-                        true))
-                .body();
-        assertThat(overview.apply("accept")).contains("sales is published", "As of " + Words.time(clock.instant()));
-        fabric.rest().conflicts().takeStatements();
+        try (LoopbackServer server = new LoopbackServer().serve(site::on)) {
+            Function<String, String> overview = header -> server.send(
+                            "GET", "/", Map.of("authorization", "Bearer " + Served.OPERATOR, header, "true"), "")
+                    .body();
+            assertThat(overview.apply("accept")).contains("sales is published", "As of " + Words.time(clock.instant()));
+            fabric.rest().conflicts().takeStatements();
 
-        clock.advance(Duration.ofHours(8));
+            clock.advance(Duration.ofHours(8));
 
-        assertThat(overview.apply("penstock-follow")).doesNotContain("As of " + Words.time(clock.instant()));
-        assertThat(fabric.rest().conflicts().takeStatements()).isEmpty();
-        assertThat(overview.apply("accept")).contains("As of " + Words.time(clock.instant()));
+            assertThat(overview.apply("penstock-follow")).doesNotContain("As of " + Words.time(clock.instant()));
+            assertThat(fabric.rest().conflicts().takeStatements()).isEmpty();
+            assertThat(overview.apply("accept")).contains("As of " + Words.time(clock.instant()));
+        }
     }
 }

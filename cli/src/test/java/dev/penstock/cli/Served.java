@@ -12,15 +12,14 @@ import dev.penstock.monitor.MonitorRole;
 import dev.penstock.monitor.Site;
 import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.VertxHost;
 import dev.penstock.monitor.route.Router;
 import dev.penstock.pipeline.file.PipelineFile;
 import dev.penstock.publish.PublishRole;
 import dev.penstock.service.Role;
 import dev.penstock.service.Service;
 import dev.penstock.service.ServiceSettings;
+import dev.penstock.testkit.LoopbackServer;
 import dev.penstock.testkit.TestServers;
-import io.vertx.core.Vertx;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -53,7 +52,7 @@ final class Served implements AutoCloseable {
     final String url;
 
     private final Bus bus = Buses.open(Map.of("KAFKA_BOOTSTRAP_SERVERS", TestServers.kafka()));
-    private final Vertx vertx = Vertx.vertx();
+    private final LoopbackServer server = new LoopbackServer();
     private final List<Service> services = new ArrayList<>();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -73,14 +72,7 @@ final class Served implements AutoCloseable {
         AccessSettings access = AccessSettings.from(
                 Map.of("PENSTOCK_OPERATOR_TOKENS", "ann=" + OPERATOR, "PENSTOCK_VIEWER_TOKENS", "vic=" + VIEWER));
         site = Site.of(board, access, Clock.systemUTC());
-        url = "http://127.0.0.1:"
-                + vertx.createHttpServer()
-                        .requestHandler(new VertxHost(site::answer))
-                        .listen(0, "127.0.0.1")
-                        .toCompletionStage()
-                        .toCompletableFuture()
-                        .join()
-                        .actualPort();
+        url = server.serve(site::on).url();
         await().atMost(TIMEOUT).until(() -> services.stream().allMatch(Service::isReady));
     }
 
@@ -122,7 +114,7 @@ final class Served implements AutoCloseable {
 
     @Override
     public void close() {
-        vertx.close().toCompletionStage().toCompletableFuture().join();
+        server.close();
         services.parallelStream().forEach(Service::close);
         bus.close();
     }

@@ -6,13 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.penstock.monitor.Site;
 import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.VertxHost;
-import dev.penstock.monitor.route.Router;
 import dev.penstock.testkit.LoopbackIssuer;
-import io.vertx.core.Vertx;
+import dev.penstock.testkit.LoopbackServer;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -21,9 +18,8 @@ import org.junit.jupiter.api.Test;
 /** OpenID Connect in real Chromium, against a stand-in issuer. */
 class SignInTest {
     private static final String SIGN_IN = "Sign in with your work account";
-    private static final AtomicReference<Router> SITE = new AtomicReference<>();
 
-    private static Vertx vertx;
+    private static LoopbackServer server;
     private static String console;
     private static LoopbackIssuer issuer;
     private static Browser browser;
@@ -31,17 +27,10 @@ class SignInTest {
     @BeforeAll
     static void start() throws IOException {
         assumeTrue(Browser.isInstalled(), "chromium and chromedriver are not on the PATH");
-        vertx = Vertx.vertx();
-        console = "http://127.0.0.1:"
-                + vertx.createHttpServer()
-                        .requestHandler(new VertxHost(request -> SITE.get().answer(request)))
-                        .listen(0, "127.0.0.1")
-                        .toCompletionStage()
-                        .toCompletableFuture()
-                        .join()
-                        .actualPort();
+        server = new LoopbackServer();
+        console = server.url();
         issuer = new LoopbackIssuer(console);
-        SITE.set(Site.of(new Board(), AccessSettings.from(issuer.settings()), Clock.systemUTC()));
+        server.serve(Site.of(new Board(), AccessSettings.from(issuer.settings()), Clock.systemUTC())::on);
         browser = new Browser();
     }
 
@@ -50,7 +39,7 @@ class SignInTest {
         if (browser != null) {
             browser.close();
             issuer.close();
-            vertx.close().toCompletionStage().toCompletableFuture().join();
+            server.close();
         }
     }
 

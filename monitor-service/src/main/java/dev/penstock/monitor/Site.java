@@ -9,7 +9,7 @@ import dev.penstock.monitor.route.Router;
 import java.time.Clock;
 import java.util.stream.Stream;
 
-/** The console and the API behind one set of guards. Any HTTP server can host it. */
+/** The console and the API behind one set of guards. */
 public final class Site {
     private Site() {}
 

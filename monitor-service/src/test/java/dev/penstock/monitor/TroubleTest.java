@@ -18,11 +18,9 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.Request;
-import dev.penstock.monitor.http.Response;
-import dev.penstock.monitor.route.Router;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.testkit.LoopbackProxy;
+import dev.penstock.testkit.LoopbackServer;
 import dev.penstock.testkit.TestClock;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestPipelines;
@@ -30,7 +28,6 @@ import dev.penstock.warehouse.Warehouse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -48,11 +45,12 @@ class TroubleTest {
     private final TestClock clock = new TestClock();
     private final Ledger ledger = new Ledger(warehouse, "sales", clock);
     private final Board board = new Board();
-    private final Router site = Site.of(
-            board,
-            AccessSettings.from(
-                    Map.of("PENSTOCK_OPERATOR_TOKENS", "ann=" + OPERATOR, "PENSTOCK_VIEWER_TOKENS", "vic=" + VIEWER)),
-            clock);
+    private final LoopbackServer server = new LoopbackServer()
+            .serve(Site.of(
+                    board,
+                    AccessSettings.from(Map.of(
+                            "PENSTOCK_OPERATOR_TOKENS", "ann=" + OPERATOR, "PENSTOCK_VIEWER_TOKENS", "vic=" + VIEWER)),
+                    clock)::on);
 
     @BeforeEach
     void publishARun() {
@@ -67,6 +65,7 @@ class TroubleTest {
 
     @AfterEach
     void disconnect() {
+        server.close();
         warehouse.close();
         database.close();
     }
@@ -75,9 +74,8 @@ class TroubleTest {
         return TestPipelines.read("name: " + name + "\n" + TestPipelines.UNUSED_SOURCE + rest);
     }
 
-    private Response get(String token, String path) {
-        return site.answer(
-                new Request("GET", path, "", Map.of("authorization", "Bearer " + token), ByteBuffer.allocate(0), true));
+    private LoopbackServer.Reply get(String token, String path) {
+        return server.send("GET", path, Map.of("authorization", "Bearer " + token), "");
     }
 
     /** On a busy machine, a page may first say that it is reading. */

@@ -29,7 +29,7 @@ public record AccessSettings(Optional<URI> url, List<Token> tokens, Optional<Oid
     private static final String OPERATORS = "PENSTOCK_OPERATOR_TOKENS";
     private static final int SHORTEST_TOKEN = 32;
     private static final Pattern TOKEN = Pattern.compile("([\\p{L}\\p{N}][\\p{L}\\p{N} ._@'-]{0,99})=([!-~]+)");
-    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|::1|\\[::1]");
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|::1|(0:){7}1|\\[::1]");
 
     public record Token(User user, Secret secret) {}
 

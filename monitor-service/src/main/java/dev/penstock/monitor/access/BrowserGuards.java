@@ -26,16 +26,20 @@ record BrowserGuards(AccessSettings settings) {
      * A page whose name is made to resolve to 127.0.0.1 still sends that name.
      */
     private static void requireLocal(Request request) {
-        String host = request.header("host").orElse("").replaceFirst(":\\d+$", "");
+        String host = request.host().orElse("").replaceFirst(":\\d+$", "");
         boolean proxied = Stream.of("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
                 .anyMatch(name -> request.header(name).isPresent());
-        if (!request.local() || proxied || !AccessSettings.isLoopback(host)) {
+        if (proxied || !isLocal(request.peer(), host)) {
             throw new Refusal(
                     403,
                     "the console",
                     "it is open to this machine only",
                     "Open it as localhost or 127.0.0.1, or set up signing in (see docs/console.md).");
         }
+    }
+
+    static boolean isLocal(String peer, String host) {
+        return AccessSettings.isLoopback(peer) && AccessSettings.isLoopback(host);
     }
 
     /** No page can set or drop these headers, and browsers send one or both with every POST. */

@@ -100,7 +100,9 @@ public final class Console {
                 new TroublePage(
                                 access.settings(),
                                 call.request(),
-                                refusal.status() == 401 || call.request().isRead()
+                                refusal.status() == 401
+                                                || (refusal.status() == 403
+                                                        && call.request().isRead())
                                         ? access.wantedPage(call.request())
                                         : "/",
                                 refusal)

@@ -1,65 +1,95 @@
 package dev.penstock.monitor.http;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.text.Words;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.core.MultiMap;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.Cookie;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.HttpException;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/**
- * An HTTP request, whichever server took it.
- *
- * @param path as it was sent, still percent-encoded, like {@code query}
- * @param headers by their names in lower case
- * @param body cut one byte past {@link #LARGEST_BODY}
- * @param local whether it came over the loopback interface
- */
-public record Request(
-        String method, String path, String query, Map<String, String> headers, ByteBuffer body, boolean local) {
-    public static final int LARGEST_BODY = 16 * 1024;
-
-    public Optional<String> header(String name) {
-        return Optional.ofNullable(headers.get(name));
-    }
-
-    public Optional<String> parameter(String name) {
-        return Optional.ofNullable(Urls.fields(query).get(name));
-    }
-
-    public Optional<String> cookie(String name) {
-        return header("cookie").stream()
-                .flatMap(all -> Stream.of(all.split(";", -1)))
-                .map(String::strip)
-                .filter(cookie -> cookie.startsWith(name + "="))
-                .map(cookie -> cookie.substring(name.length() + 1))
-                .findFirst();
-    }
-
-    public boolean isRead() {
-        return method.equals("GET") || method.equals("HEAD");
+/** An HTTP request whose body has arrived. */
+public record Request(RoutingContext context) {
+    public String path() {
+        return Objects.toString(context.request().path(), "");
     }
 
     /** The path and the query. */
     public String target() {
-        return query.isEmpty() ? path : path + "?" + query;
+        String query = context.request().query();
+        return query == null || query.isEmpty() ? path() : path() + "?" + query;
     }
 
+    public boolean isRead() {
+        return Set.of(HttpMethod.GET, HttpMethod.HEAD)
+                .contains(context.request().method());
+    }
+
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(context.request().getHeader(name));
+    }
+
+    /** With its port. */
+    public Optional<String> host() {
+        return Optional.ofNullable(context.request().authority())
+                .map(authority -> authority.host() + (authority.port() > 0 ? ":" + authority.port() : ""));
+    }
+
+    /** The address from which the connection comes. */
+    public String peer() {
+        return context.request().connection().remoteAddress().hostAddress();
+    }
+
+    public Optional<String> parameter(String name) {
+        return Optional.ofNullable(once(context.queryParams()).get(name));
+    }
+
+    public Optional<String> cookie(String name) {
+        return Optional.ofNullable(context.request().getCookie(name)).map(Cookie::getValue);
+    }
+
+    /** The server's own decoder would drop a malformed field without a word. */
     public Map<String, String> form() {
-        return Urls.fields(new String(bodyOfType("application/x-www-form-urlencoded"), StandardCharsets.ISO_8859_1));
+        MultiMap fields = MultiMap.caseInsensitiveMultiMap();
+        try {
+            new QueryStringDecoder(new String(bodyOfType("application/x-www-form-urlencoded"), UTF_8), false)
+                    .parameters()
+                    .forEach(fields::add);
+        } catch (IllegalArgumentException e) {
+            throw new HttpException(400, e);
+        }
+        return once(fields);
     }
 
     public byte[] bodyOfType(String mediaType) {
         if (!header("content-type").orElse("").split(";", 2)[0].strip().equalsIgnoreCase(mediaType)) {
             throw new Refusal(415, "Content-Type", "it is not " + mediaType, "Send the body as " + mediaType + ".");
         }
-        byte[] bytes = new byte[body.remaining()];
-        body.duplicate().get(bytes);
-        return bytes;
+        return Objects.requireNonNullElseGet(context.body().buffer(), Buffer::buffer)
+                .getBytes();
+    }
+
+    private static Map<String, String> once(MultiMap fields) {
+        Map<String, String> values = new HashMap<>();
+        fields.forEach((name, value) -> {
+            if (values.put(name, value) != null) {
+                throw Refusal.badInput(Words.cut(name, 60), "it is given twice", "Give it once.");
+            }
+        });
+        return values;
     }
 
     /** Who chose the address is not known, so it is used only to answer the same client. */
     public String origin() {
         boolean tls = header("x-forwarded-proto").orElse("").startsWith("https");
-        return (tls ? "https://" : "http://") + header("host").orElse("localhost");
+        return (tls ? "https://" : "http://") + host().orElse("localhost");
     }
 }

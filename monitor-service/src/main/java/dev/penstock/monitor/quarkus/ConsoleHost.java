@@ -3,7 +3,9 @@ package dev.penstock.monitor.quarkus;
 import dev.penstock.monitor.Site;
 import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.VertxHost;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -18,8 +20,9 @@ public class ConsoleHost {
         return new Board();
     }
 
-    void mount(@Observes io.vertx.ext.web.Router server, Board board) {
-        VertxHost host = new VertxHost(Site.of(board, AccessSettings.from(System.getenv()), Clock.systemUTC())::answer);
+    void mount(@Observes io.vertx.ext.web.Router server, Vertx vertx, Board board) {
+        Handler<HttpServerRequest> host = Site.of(board, AccessSettings.from(System.getenv()), Clock.systemUTC())
+                .on(vertx);
         server.route().handler(context -> {
             if (String.valueOf(context.request().path()).startsWith("/q/")) {
                 context.next();

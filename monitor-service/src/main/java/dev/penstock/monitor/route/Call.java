@@ -6,14 +6,13 @@ import dev.penstock.monitor.access.User;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.monitor.http.Request;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A request that has been admitted to its route. */
-public record Call(Request request, User user, Map<String, String> segments) {
+public record Call(Request request, User user) {
     public String segment(String name) {
-        return requireNonNull(segments.get(name), name);
+        return requireNonNull(request.context().pathParam(name), name);
     }
 
     public long run() {

@@ -9,11 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.error.PenstockException;
-import dev.penstock.monitor.http.Request;
 import dev.penstock.monitor.http.Response;
 import dev.penstock.monitor.http.Urls;
 import dev.penstock.monitor.route.Route;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -204,8 +202,20 @@ class AccessTest {
                     "authorization",
                     "Bearer " + OPERATOR_TOKEN);
         }
-        Request fromAfar = new Request("GET", "/", "", Map.of("host", "localhost"), ByteBuffer.allocate(0), false);
-        assertThat(local.site.answer(fromAfar).status()).isEqualTo(403);
+        assertThat(BrowserGuards.isLocal("0:0:0:0:0:0:0:1", "localhost")).isTrue();
+        assertThat(BrowserGuards.isLocal("192.0.2.1", "localhost")).isFalse();
+    }
+
+    @Test
+    void aWrongMethodAndAMalformedAddressAreRefusedInWords() {
+        String[] signedIn = {"authorization", "Bearer " + VIEWER_TOKEN};
+        assertThat(header(visitor.send("DELETE", "/sign-in", "", signedIn), "Allow"))
+                .isEqualTo("GET, POST");
+        assertThat(visitor.get("/api/v1/pipelines/%zz", signedIn).body()).contains("malformed");
+
+        assertThat(visitor.get("/sign-in/link?token=%zz").body()).contains("malformed");
+        assertThat(visitor.submit("/sign-in", "token=%zz").body()).contains("malformed");
+        assertThat(visitor.submit("/sign-in", "token=a&token=b").body()).contains("given twice");
     }
 
     @ParameterizedTest

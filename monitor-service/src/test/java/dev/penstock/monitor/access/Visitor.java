@@ -1,26 +1,26 @@
 package dev.penstock.monitor.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.monitor.Site;
 import dev.penstock.monitor.board.Board;
-import dev.penstock.monitor.http.Request;
 import dev.penstock.monitor.http.Response;
 import dev.penstock.monitor.route.Route;
 import dev.penstock.monitor.route.Router;
+import dev.penstock.testkit.LoopbackServer;
 import dev.penstock.testkit.TestClock;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Sends requests straight to a site that serves no pipeline, so one that is let in ends in 404. */
+/** Sends requests to a site that serves no pipeline, so one that is let in ends in 404. */
 final class Visitor {
     static final String OPERATOR_TOKEN = "0123456789abcdef0123456789abcdef";
     static final String VIEWER_TOKEN = "fedcba9876543210fedcba9876543210";
     static final Map<String, String> TOKENS = Map.of(
             "PENSTOCK_OPERATOR_TOKENS", "ann=" + OPERATOR_TOKEN, "PENSTOCK_VIEWER_TOKENS", "vic=" + VIEWER_TOKEN);
+
+    private static final LoopbackServer SERVER = new LoopbackServer();
 
     final TestClock clock = new TestClock();
     final Router site;
@@ -36,7 +36,7 @@ final class Visitor {
     }
 
     Response call(Route route, String... headers) {
-        return send(route.method(), route.path().text().replaceAll("\\{\\w+}", "1"), "", headers);
+        return send(route.method(), route.path().replaceAll("\\{\\w+}", "1"), "", headers);
     }
 
     Response get(String target, String... headers) {
@@ -60,8 +60,8 @@ final class Visitor {
         for (int i = 0; i < headers.length; i += 2) {
             all.put(headers[i], headers[i + 1]);
         }
-        String[] parts = (target + (target.contains("?") ? "" : "?")).split("\\?", 2);
-        return site.answer(new Request(method, parts[0], parts[1], all, ByteBuffer.wrap(body.getBytes(UTF_8)), true));
+        LoopbackServer.Reply reply = SERVER.serve(site::on).send(method, target, all, body);
+        return new Response(reply.status(), reply.headers().entries(), reply.body());
     }
 
     /** Every route refuses these headers as no credential at all. */
