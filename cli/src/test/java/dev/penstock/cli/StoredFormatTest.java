@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -110,6 +111,11 @@ class StoredFormatTest {
                         project.warehouse.rows(
                                 "select distinct reloptions from pg_class where relkind = 'v' and relname <> '_freshness' and relnamespace::regnamespace::text like 'sales%'"))
                 .containsExactly("{security_barrier=true}");
+        project.penstock("pin", "today").expect(0);
+        assertThat(Stream.of("sales", "sales_january", "sales_today")
+                        .map(schema -> project.warehouse.value("select pg_get_viewdef('" + schema + ".orders')")))
+                .as("the views are today's, which find closed versions by an index")
+                .allMatch(view -> view.contains(Long.toString(Long.MAX_VALUE)));
         assertThat(project.warehouse.rows("select id, tier, validfrom from sales.accounts_history order by 1, 3"))
                 .containsExactly(
                         "1|gold|2025-01-01", "1|silver|2025-03-01", "2|silver|2025-01-01", "2|gold|2025-02-01");

@@ -75,11 +75,12 @@ public record PinnedSchemas(Lease lease, Warehouse warehouse, RawSchema raw, Pub
     /** Returns the views that it had to create. */
     private List<String> fill(Pin pin, Manifest manifest, Optional<Manifest> shown) {
         ReaderSchema schema = schemaOf(pin, manifest);
-        List<String> created = new ArrayList<>(schema.open(shown, row(pin)));
+        ReaderSchema.Opened opened = schema.open(shown, row(pin));
+        List<String> created = new ArrayList<>(opened.created());
         if (manifest.keepsVersions()) {
             OwedDenials owed = owedDenials();
             created.addAll(new ReaderViews(schema, ReaderViews.overVersions(raw, row(pin)))
-                    .shape(shown, manifest, false, owed));
+                    .shape(shown, manifest, opened.outdated(), owed));
             owed.restore(schema.name(), manifest);
             schema.guard(manifest);
             schema.comment(shown, manifest, created);

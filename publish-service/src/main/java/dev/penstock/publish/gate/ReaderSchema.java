@@ -37,14 +37,17 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
         TABLES
     }
 
+    /** @param created the view that had to be created, if any
+     * @param outdated whether format 1 made its views, whose queries hide held rows less well and are slower */
+    public record Opened(List<String> created, boolean outdated) {}
+
     /**
      * Creates the schema and {@code _freshness} where they are missing.
      *
      * @param shown the run that it shows now
      * @param row the FROM and WHERE of the ledger row that says which run is shown
-     * @return the view that it had to create, if any
      */
-    public List<String> open(Optional<Manifest> shown, String row) {
+    public Opened open(Optional<Manifest> shown, String row) {
         String query =
                 signed("select run_id, loaded_at, verdict, coalesce(quarantined_rows, 0) as quarantined_rows " + row);
         Optional<Boolean> current = signedViews()
@@ -58,11 +61,11 @@ public record ReaderSchema(Records records, Dialect dialect, String name, Holds 
                 dialect.views()
                         .replace(session(), of(FRESHNESS), dialect.tables().describe(session(), query), query);
             }
-            return List.of();
+            return new Opened(List.of(), !current.get());
         }
         dialect.tables().createSchemaIfMissing(session(), name);
         dialect.views().create(session(), requireFree(FRESHNESS), query);
-        return List.of(FRESHNESS);
+        return new Opened(List.of(FRESHNESS), false);
     }
 
     Session session() {

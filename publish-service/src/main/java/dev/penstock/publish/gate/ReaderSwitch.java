@@ -32,7 +32,7 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
          *
          * @param shown absent unless the schema shows a run with that kind of object
          */
-        List<String> fill(ReaderSchema schema, Optional<Shown> shown, OwedDenials owed);
+        List<String> fill(ReaderSchema schema, Optional<Shown> shown, boolean outdated, OwedDenials owed);
 
         /** Whether there is nothing to do, which takes at most one look at the catalog. */
         default boolean isDone(ReaderSchema schema, boolean unchanged) {
@@ -115,7 +115,7 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
     private Runnable open(
             ReaderSchema schema, Optional<Shown> here, Manifest next, Contents contents, OwedDenials owed) {
         Optional<Manifest> manifest = here.map(Shown::manifest);
-        List<String> opened = schema.open(manifest, Pointer.row(records, raw.dialect()));
+        ReaderSchema.Opened opened = schema.open(manifest, Pointer.row(records, raw.dialect()));
         Optional<ReaderSchema> otherKind = here.flatMap(this::schemaOf).filter(old -> old.holds() != schema.holds());
         Map<String, Runnable> rights = new HashMap<>();
         otherKind.ifPresent(old -> {
@@ -125,8 +125,9 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
             old.drop(own);
         });
         return () -> {
-            List<String> created = new ArrayList<>(opened);
-            for (String table : contents.fill(schema, here.filter(shown -> otherKind.isEmpty()), owed)) {
+            List<String> created = new ArrayList<>(opened.created());
+            for (String table :
+                    contents.fill(schema, here.filter(shown -> otherKind.isEmpty()), opened.outdated(), owed)) {
                 Optional.ofNullable(rights.get(table)).ifPresentOrElse(Runnable::run, () -> created.add(table));
             }
             if (needsGuards()) {
@@ -196,13 +197,14 @@ record ReaderSwitch(Records records, RawSchema raw, PublishSpec spec) {
         }
         return new Contents() {
             @Override
-            public List<String> fill(ReaderSchema schema, Optional<Shown> shown, OwedDenials owed) {
+            public List<String> fill(ReaderSchema schema, Optional<Shown> shown, boolean outdated, OwedDenials owed) {
                 return new ReaderViews(schema, query)
                         .shape(
                                 shown.map(Shown::manifest),
                                 next,
-                                shown.filter(last -> last.pointer().gate() != spec.gate())
-                                        .isPresent(),
+                                outdated
+                                        || shown.filter(last -> last.pointer().gate() != spec.gate())
+                                                .isPresent(),
                                 owed);
             }
 

@@ -32,7 +32,7 @@ public record ReaderViews(ReaderSchema schema, Function<Shape, String> query) {
      * Gives the schema the views of a run, and touches only those that must change. What can refuse comes first.
      *
      * @param shown the run whose views it has now
-     * @param redefine whether those views were made for another gate
+     * @param redefine whether those views were made for another gate, or by format 1
      * @return the views that it had to create
      */
     public List<String> shape(Optional<Manifest> shown, Manifest next, boolean redefine, OwedDenials owed) {

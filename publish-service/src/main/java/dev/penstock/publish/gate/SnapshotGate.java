@@ -46,7 +46,7 @@ record SnapshotGate(RawSchema raw, PublishSpec spec, Warehouse warehouse) implem
                     "Load a new run. If its tool drops and creates the table, use the `tables` gate.");
         });
         new ReaderSwitch(lease.records(), raw, spec)
-                .show(lease, showing, 0, (schema, shown, owed) -> List.of(), adopting);
+                .show(lease, showing, 0, (schema, shown, outdated, owed) -> List.of(), adopting);
     }
 
     @Override

@@ -13,7 +13,7 @@ record TablesGate(RawSchema raw, PublishSpec spec, Warehouse warehouse) implemen
     public void show(Lease lease, Showing showing, Consumer<Records> alongside) {
         ReaderSwitch.Contents tables = !showing.manifest().keepsVersions()
                 ? clones(lease, showing)
-                : (schema, shown, owed) ->
+                : (schema, shown, outdated, owed) ->
                         new ReaderTables(schema, showing.manifest().storage().layOut(raw)).bring(shown, showing);
         new ReaderSwitch(lease.records(), raw, spec).show(lease, showing, 0, tables, alongside);
     }
@@ -30,6 +30,6 @@ record TablesGate(RawSchema raw, PublishSpec spec, Warehouse warehouse) implemen
                                 && shown.pointer().schema().equals(spec.schema()))
                         .map(ReaderSwitch.Shown::manifest),
                 showing.manifest());
-        return (schema, shown, owed) -> clones.swapIn();
+        return (schema, shown, outdated, owed) -> clones.swapIn();
     }
 }
