@@ -246,4 +246,21 @@ class EraseTest extends ProjectTest {
         project.penstock("remove", "--yes").expect(0);
         assertThat(project.dumpedWith("_penstock_checksum")).isEmpty();
     }
+
+    @Test
+    void aRunThatOnlyTheErasedRowsHeldIsAuditedAgain() {
+        project.start("create table people (id int primary key); insert into people values (1), (2)", "[people]", "");
+        Project.write(project.folder.resolve("tiers.csv"), "id,tier\n1,gold\n2,silver\n");
+        project.define(
+                "[people]",
+                "  drops: {type: files, settle: 0s, tables: [{name: tiers, from: tiers.csv, key: [id]}]}\nchecks: {tiers: [references: {columns: [id], table: people}]}");
+        project.run().expect(0);
+        project.runAfter("delete from people where id = 2; insert into people values (3)")
+                .expect(1);
+
+        erase("people", "--key", "id=2", "--cascade").expect(0);
+
+        assertThat(project.published("people")).containsExactlyInAnyOrder("1", "3");
+        assertThat(project.published("tiers")).containsExactly("1|gold");
+    }
 }

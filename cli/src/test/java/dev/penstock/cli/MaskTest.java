@@ -84,7 +84,7 @@ class MaskTest extends ProjectTest {
                 "select hashdiff from sales.dim where id = 4711 union select surrogate_key::text from sales.dim where id = 4711");
         project.edit("dim}, orders]", "dim, " + MASKS + "}, {from: orders, mask: {customer: hash}}]");
         assertThat(project.run().expect(2).err())
-                .contains("customers.email is masked, and so would its values be in every kept run");
+                .contains("customers.email has a new mask, which would also mask its values in every kept run");
 
         project.penstock("migrate").expect(0);
 

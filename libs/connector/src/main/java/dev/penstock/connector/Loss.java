@@ -102,7 +102,7 @@ public sealed interface Loss
         @Override
         public String describe() {
             return table + "." + column
-                    + " is masked, and so would its values be in every kept run and pin, and in its history" + cost;
+                    + " has a new mask, which would also mask its values in every kept run, pin and history" + cost;
         }
     }
 

@@ -18,6 +18,7 @@ import dev.penstock.ledger.QuotedText;
 import dev.penstock.ledger.Receipt;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
+import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
@@ -303,6 +304,7 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
                             .collect(toSet()));
         }
         rewrite.runs.save(records);
+        auditAgain(rewrite);
         records.runs()
                 .published()
                 .ifPresent(run -> pipeline()
@@ -310,6 +312,17 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
                         .refresh()
                         .forEach(model -> records.refreshes().owe(model.name(), run.id())));
         return effects(rewrite, derived, beyondReach, remembersKeys);
+    }
+
+    /** A verdict is about rows, and those of the run that waits for the gate have changed. */
+    private static void auditAgain(Rewrite rewrite) {
+        rewrite.records
+                .runs()
+                .newestSealed()
+                .filter(run -> run.state() == RunState.HELD || run.state() == RunState.PASSED)
+                .filter(run -> !rewrite.runs.touchedIn(run.id()).isEmpty()
+                        && rewrite.runs.uncleanableIn(run.id()).isEmpty())
+                .ifPresent(run -> rewrite.records.runs().auditAgain(run, rewrite.runs.get(run.id()), Step.LOAD));
     }
 
     private Receipt.Effects effects(
