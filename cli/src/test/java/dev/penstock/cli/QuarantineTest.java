@@ -195,6 +195,25 @@ class QuarantineTest extends ProjectTest {
     }
 
     @Test
+    void aKeptVersionAndTheQuarantinesViewFollowARenameAndAMask() {
+        project.start(
+                "create table t (id int primary key, v int, code int); insert into t values (1, 1, 7)",
+                "[{from: t, load: compare}]",
+                "mask_key: sixteen letters or more\nchecks: {t: [{range: {column: v, min: 0}, severity: quarantine}]}");
+        project.runAfter("update t set v = -1").expect(0);
+        project.source.execute("alter table t rename code to pin; alter table t rename id to nr");
+        project.penstock("migrate", "--rename", "t.code=pin", "--rename", "t.id=nr")
+                .expect(0);
+        assertThat(project.published("t")).containsExactly("1|1|7");
+
+        project.edit("load: compare", "load: compare, mask: {pin: hash}");
+        project.penstock("migrate").expect(0);
+        assertThat(project.warehouse.rows(
+                        "select length(pin) from sales.t union all select length(pin) from sales_quarantine.t"))
+                .containsExactly("64", "64");
+    }
+
+    @Test
     void whateverIsDoneToTheSourceEachOfItsRowsIsEitherPublishedOrHeld() {
         project.start("""
                 create table p (n serial primary key, id int, v int); create table c (id int primary key, p int, v int);

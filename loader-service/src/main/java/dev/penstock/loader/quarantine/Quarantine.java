@@ -14,17 +14,20 @@ import dev.penstock.loader.run.PassedRun;
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.Scratch;
 import dev.penstock.sql.OutsideReads;
+import dev.penstock.store.VersionedTable;
 import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import dev.penstock.text.Digest;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.dialect.Rows;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -83,8 +86,8 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
             Scratch.commit(
                     draft,
                     scratch -> draft.tryOut(() -> new Sorting(draft, scratch, tables, checks, acceptances).run()));
-            show(tables.values());
         }
+        show(plan.tables());
     }
 
     private static boolean readsMoreThanRows(Check check) {
@@ -157,10 +160,11 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
         });
     }
 
-    private void show(Collection<QuarantinedTable> tables) {
+    private void show(Set<String> tables) {
         Map<String, Shape> shapes = new TreeMap<>();
-        for (QuarantinedTable table : tables) {
-            LoadedTable held = draft.find(QuarantineNames.held(table.name())).orElseThrow();
+        Set<String> retyped = Objects.requireNonNullElse(draft.previous().retyped(), Set.of());
+        for (String table : tables) {
+            LoadedTable held = draft.find(QuarantineNames.held(table)).orElseThrow();
             if (draft.hasChanged(held.name())
                     && held.rows()
                                     + draft.previous()
@@ -168,15 +172,33 @@ public record Quarantine(RunDraft draft, OpenRowViews views, Progress progress) 
                                             .map(LoadedTable::rows)
                                             .orElse(0L)
                             > 0) {
-                progress.report(table.name() + ": " + Words.count(held.rows(), "row") + " in quarantine");
+                progress.report(table + ": " + Words.count(held.rows(), "row") + " in quarantine");
             }
-            if (draft.hasChanged(held.name())) {
-                shapes.put(table.name(), table.heldAsShown());
+            if (draft.hasChanged(held.name()) || retyped.contains(table)) {
+                shapes.put(table, asShown(held.shape()));
             }
         }
         if (!shapes.isEmpty()) {
             views.show(shapes);
         }
+    }
+
+    /** The columns of its view in the quarantine's schema. */
+    private static Shape asShown(Shape held) {
+        return new Shape(
+                held.name(),
+                Stream.concat(
+                                held.columns().stream()
+                                        .filter(column -> !column.name().startsWith(VersionedTable.RESERVED_PREFIX)),
+                                Stream.of(
+                                        new StoredColumn(
+                                                "_check", QuarantineNames.CHECK.type(), QuarantineNames.CHECK.name()),
+                                        new StoredColumn(
+                                                "_since_run",
+                                                QuarantineNames.SINCE.type(),
+                                                QuarantineNames.SINCE.name())))
+                        .toList(),
+                List.of());
     }
 
     /** Drops the views of the tables that no longer have a quarantine. */

@@ -23,6 +23,7 @@ import dev.penstock.table.RunRows;
 import dev.penstock.table.Shape;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +114,12 @@ final class QuarantinedTable {
     /** An item for FROM: the last verified rows, in today's columns. Those of another key cannot be matched. */
     String verifiedRows() {
         RunRows now = draft.soFar(List.of()).rows(draft.raw(), draft.id());
-        RunRows then = passed.manifest().rows(draft.raw(), passed.id());
+        RunRows then = passed.manifest()
+                .find(name())
+                .map(this::withTodaysNames)
+                .map(passed.manifest()::with)
+                .orElse(passed.manifest())
+                .rows(draft.raw(), passed.id());
         return "("
                 + (then.has(name())
                                 && then.shape(name()).key().equals(shown.shape().key())
@@ -121,6 +127,34 @@ final class QuarantinedTable {
                                 .asToday(then, name(), then.rows(name()))
                         : now.noRows(name()))
                 + ")";
+    }
+
+    private LoadedTable withTodaysNames(LoadedTable verified) {
+        Shape then = verified.shape();
+        Map<String, String> renamed = new HashMap<>();
+        for (String column : shown.shape().columnNames()) {
+            if (!then.columnNames().contains(column)) {
+                draft.formerNames(name(), column).stream()
+                        .filter(then.columnNames()::contains)
+                        .findFirst()
+                        .ifPresent(former -> renamed.put(former, column));
+            }
+        }
+        return verified.amended(
+                new Shape(
+                        name(),
+                        then.columns().stream()
+                                .map(column -> new StoredColumn(
+                                        renamed.getOrDefault(column.name(), column.name()),
+                                        column.type(),
+                                        column.storedAs()))
+                                .toList(),
+                        then.key().stream()
+                                .map(column -> renamed.getOrDefault(column, column))
+                                .toList()),
+                verified.recipe(),
+                verified.revision(),
+                verified.rows());
     }
 
     String sameKey(String left, String right) {
@@ -287,15 +321,5 @@ final class QuarantinedTable {
                 .lookingUp(
                         scratch.session(),
                         () -> draft.write(held, null, writer -> writer.compare(String.join("\nunion all ", parts))));
-    }
-
-    /** The columns of its view in the quarantine's schema. */
-    Shape heldAsShown() {
-        Shape stored = held.shape();
-        List<StoredColumn> columns =
-                new ArrayList<>(stored.columns().subList(0, columns().size()));
-        columns.add(new StoredColumn("_check", CHECK.type(), CHECK.name()));
-        columns.add(new StoredColumn("_since_run", SINCE.type(), SINCE.name()));
-        return new Shape(stored.name(), columns, List.of());
     }
 }
