@@ -28,6 +28,7 @@ import java.util.Base64;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -178,13 +179,14 @@ public final class LoopbackIssuer implements AutoCloseable {
     private void redeem(HttpExchange exchange) throws IOException {
         Map<String, String> form = fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
         Grant grant = grants.remove(form.get("code"));
-        String challenge = Base64.getUrlEncoder().withoutPadding().encodeToString(sha256(form.get("code_verifier")));
+        String challenge =
+                Base64.getUrlEncoder().withoutPadding().encodeToString(sha256(form.getOrDefault("code_verifier", "")));
         if (!CLIENT.equals(form.get("client_id")) || !SECRET.equals(form.get("client_secret"))) {
             reply(exchange, 401, "{\"error\": \"invalid_client\"}");
         } else if (grant == null
                 || !"authorization_code".equals(form.get("grant_type"))
-                || !grant.asked().get("code_challenge").equals(challenge)
-                || !grant.asked().get("redirect_uri").equals(form.get("redirect_uri"))) {
+                || !challenge.equals(grant.asked().get("code_challenge"))
+                || !Objects.equals(grant.asked().get("redirect_uri"), form.get("redirect_uri"))) {
             reply(exchange, 400, "{\"error\": \"invalid_grant\"}");
         } else {
             reply(
