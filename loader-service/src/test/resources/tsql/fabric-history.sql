@@ -1,3 +1,131 @@
+select top (1) * from (
+select 1 as one from [dq].[fence] where [pipeline] is null or [step] is null or [token] is null union all select 1 as one from [dq].[fence] group by [pipeline], [step] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[heartbeat] where [pipeline] is null or [step] is null or [token] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[source_position] where [pipeline] is null or [source_name] is null or [ordinal] is null or [position] is null or [read_at] is null union all select 1 as one from [dq].[source_position] group by [pipeline], [source_name], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[run_draft] where [pipeline] is null or [ordinal] is null or [run_id] is null or [manifest] is null union all select 1 as one from [dq].[run_draft] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[run] where [pipeline] is null or [run_id] is null or [state] is null or [started_at] is null or [manifest] is null union all select 1 as one from [dq].[run] group by [pipeline], [run_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[resumption] where [pipeline] is null or [decision_id] is null or [newest_run] is null union all select 1 as one from [dq].[resumption] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[confirmation] where [pipeline] is null or [run_id] is null or [current_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[audit_run] where [pipeline] is null or [run_id] is null or [audited_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[check_result] where [pipeline] is null or [run_id] is null or [ordinal] is null or [check_name] is null or [status] is null or [checked_at] is null union all select 1 as one from [dq].[check_result] group by [pipeline], [run_id], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[lapsed_check] where [pipeline] is null or [ordinal] is null or [run_id] is null or [check_name] is null or [status] is null or [checked_at] is null union all select 1 as one from [dq].[lapsed_check] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[recheck] where [pipeline] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[measurement] where [pipeline] is null or [basis] is null or [run_id] is null or [measured] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[publish_log] where [pipeline] is null or [ordinal] is null or [run_id] is null or [published_at] is null or [verdict] is null union all select 1 as one from [dq].[publish_log] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[decision] where [pipeline] is null or [decision_id] is null or [state] is null or [kind] is null or [reason] is null or [decided_at] is null union all select 1 as one from [dq].[decision] group by [pipeline], [decision_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[accepted_row] where [pipeline] is null or [decision_id] is null or [row_hash] is null or [copies] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[pin] where [pipeline] is null or [pin_name] is null or [run_id] is null or [schema_name] is null union all select 1 as one from [dq].[pin] group by [pipeline], [pin_name] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[denial] where [pipeline] is null or [permission] is null or [table_name] is null or [grantee] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[stage] where [pipeline] is null or [stage] is null union all select 1 as one from [dq].[stage] group by [pipeline], [stage] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[model_evaluation] where [pipeline] is null or [model_name] is null or [evaluated_at] is null union all select 1 as one from [dq].[model_evaluation] group by [pipeline], [model_name] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[blank_column] where [pipeline] is null or [table_name] is null or [column_name] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[move] where [pipeline] is null or [run_id] is null or [verdict] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[snapshot] where [pipeline] is null or [snapshot_name] is null or [alterations] is null or [followed] is null union all select 1 as one from [dq].[snapshot] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[pointer] where [pipeline] is null or [run_id] is null or [gate] is null union all select 1 as one from [dq].[pointer] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[request] where [pipeline] is null or [request_key] is null or [request_id] is null or [requested_by] is null or [requested_at] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[erasure] where [pipeline] is null or [erasure_id] is null or [state] is null or [requested_at] is null or [receipt] is null union all select 1 as one from [dq].[erasure] group by [pipeline], [erasure_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[erased_table] where [pipeline] is null or [list_id] is null or [definition] is null union all select 1 as one from [dq].[erased_table] group by [pipeline], [list_id] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[transform] where [pipeline] is null or [state] is null union all select 1 as one from [dq].[transform] group by [pipeline] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[refresh] where [pipeline] is null or [ordinal] is null or [state] is null or [model_name] is null or [run_id] is null or [since] is null union all select 1 as one from [dq].[refresh] group by [pipeline], [ordinal] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[failure] where [pipeline] is null or [step] is null or [summary] is null or [message] is null or [since] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[outbox] where [pipeline] is null or [event_id] is null or [step] is null or [occurred_at] is null or [body] is null
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[incident] where [pipeline] is null or [subject] is null or [reason] is null or [alerted_at] is null or [event] is null union all select 1 as one from [dq].[incident] group by [pipeline], [subject] having count(*) > 1
+) as q
+GO
+select top (1) * from (
+select 1 as one from [dq].[alert] where [pipeline] is null or [alert_id] is null or [channel] is null or [kind] is null or [event] is null or [due_at] is null
+) as q
+GO
 select 0, version, cast(null as bigint), cast(null as bigint), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)) from dq.format t where 1 = 1
 union all select 1, run_id, cast(null as bigint), cast(null as bigint), state, label, checks_hash, cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), started_at, loaded_at, moved_at, warehouse_moved_at, cast(current_timestamp as datetime2(6)) from dq.run t where pipeline = ?
 union all select 2, run_id, cast(null as bigint), cast(null as bigint), manifest, cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as varchar(max)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)), cast(null as datetime2(6)) from dq.run t where pipeline = ? and state <> 'loading' and (state = 'published' or run_id = (select max(run_id) from dq.run where pipeline = ?))

@@ -113,6 +113,7 @@ final class Rig implements AutoCloseable {
             loader.load(Loader.Request.PLAIN);
             auditAndPublish();
             loader.erase();
+            auditAndPublish();
         }
         new Completion(pipeline, ledger, Progress.SILENT).advance(decision.id());
         Receipt receipt = ledger.read(records -> new Erasures(records).find(decision.id()))
