@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.audit.Auditor;
+import dev.penstock.connector.Loss;
 import dev.penstock.connector.Sources;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.ErasureRequest;
@@ -124,10 +125,14 @@ final class Rig implements AutoCloseable {
 
     void migrate(Warehouse other) {
         try (Loader loader = loaderInto(other)) {
-            loader.migrate(
-                    loader.migration(List.of(), List.of()),
-                    decision(Decision.Kind.MIGRATE, null, null),
-                    (table, column) -> {});
+            List<Loss> losses = loader.migration(List.of(), List.of());
+            Decision decision = decision(Decision.Kind.MIGRATE, null, null);
+            try {
+                loader.migrate(losses, decision, (table, column) -> {});
+            } catch (VerdictAwaited e) {
+                auditAndPublish();
+                loader.migrate(losses, decision, (table, column) -> {});
+            }
         }
     }
 
