@@ -108,6 +108,10 @@ class LookingAroundTest extends ProjectTest {
 
         assertThat(asked.expect(2).err()).contains("run 1, which has expired", "The nearest that is kept is run");
         assertThat(asked.out()).isEmpty();
+        assertThat(project.penstock("sql", "select * from orders", "--run", "1")
+                        .expect(2)
+                        .err())
+                .contains("run 1 has expired", "the nearest is 3");
     }
 
     @Test

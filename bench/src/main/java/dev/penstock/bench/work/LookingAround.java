@@ -68,6 +68,9 @@ public final class LookingAround implements Work {
         repeatTheRun(penstock.warehouse(), runs);
         Map<String, Times> pages = new LinkedHashMap<>();
         try (Penstock.Services services = penstock.up()) {
+            // Runs that are made one by one are thinned, and their rows vacuumed, as they come.
+            penstock.warehouse().await("select 1 from dq.run having count(*) <= 200");
+            penstock.warehouse().execute("vacuum analyze");
             for (int round = -lab.size().pick(20, 0); round < 3 * lab.rounds(); round++) {
                 for (String page : PAGES) {
                     (round < 0 ? new Times() : pages.computeIfAbsent(page, any -> new Times()))

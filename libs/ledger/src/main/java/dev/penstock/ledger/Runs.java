@@ -296,7 +296,7 @@ public record Runs(Records records) {
                     id >= 1 && id < newest ? "run " + id + " has expired" : "there is no run " + id,
                     newest == 0
                             ? "Load one with `penstock run`."
-                            : "Name a run that is kept; the newest is " + newest + ".");
+                            : "Name a run that is kept; the nearest is " + nearestKept(id) + ".");
         });
     }
 
@@ -327,5 +327,13 @@ public record Runs(Records records) {
                 row.instant("started_at"),
                 row.instantOrNull("loaded_at"),
                 row.textOrNull("checks_hash"));
+    }
+
+    private long nearestKept(long id) {
+        return all().stream()
+                .filter(run -> run.state() != RunState.EXPIRED)
+                .map(Run::id)
+                .min(Comparator.comparingLong(other -> Math.abs(other - id)))
+                .orElseThrow();
     }
 }
