@@ -33,6 +33,7 @@ final class LoaderJob implements Job {
     private static final int PURGE_BATCH = 20;
 
     private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
+    private static final Duration SHORTEST_BUSY_TURN = Duration.ofMillis(100);
     private static final Duration VERDICT_POLL = Duration.ofMillis(500);
 
     /** Change events get lost, so a pipeline that has them is never without a schedule. */
@@ -174,6 +175,12 @@ final class LoaderJob implements Job {
         Optional<Instant> scheduled = loaded.get()
                 ? schedule.map(when -> when.nextAfter(now))
                 : ledger.recall(Step.LOAD, this::nextScheduled);
+        if (sealed.isPresent()
+                && schedule.filter(Schedule.Continuous.class::isInstance).isPresent()) {
+            // Where changes have just come, more are on their way.
+            owed = true;
+            scheduled = Optional.of(now.plus(SHORTEST_BUSY_TURN));
+        }
         Turn turn = new Turn(
                 Stream.concat(scheduled.stream(), changes.due().stream()).min(Comparator.naturalOrder()));
         if (ledger.isMetered()) {

@@ -302,4 +302,16 @@ class LoaderJobTest {
 
         assertThat(loadsAt("PT31S", TIMER)).isTrue();
     }
+
+    @Test
+    void aContinuousPipelineLoadsSoonerWhileChangesCome() {
+        restart(new Schedule.Continuous());
+        assertThat(loadsAt("PT0S", SWEEP)).isTrue();
+        assertThat(turn.next()).contains(at("PT0.1S"));
+        assertThat(loadsAt("PT0.1S", TIMER)).isTrue();
+
+        clock.advance(Duration.ofMillis(100));
+
+        assertThat(job.work(TIMER).next()).contains(at("PT0.45S"));
+    }
 }

@@ -2,6 +2,7 @@ package dev.penstock.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.failsafe.RetryPolicy;
 import dev.penstock.audit.Auditor;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.contracts.Event;
@@ -9,6 +10,7 @@ import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.Pause;
 import dev.penstock.error.PenstockException;
+import dev.penstock.error.Retry;
 import dev.penstock.ledger.Alert;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Progress;
@@ -32,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The four services' work, once and in one process. It takes the same fences as they do. */
 final class SinglePass {
-    private static final int ATTEMPTS = 3;
-    private static final Duration FIRST_WAIT = Duration.ofMillis(500);
+
     private static final Duration ALERT_TIMEOUT = Duration.ofSeconds(3);
 
     private final Pipeline pipeline;
@@ -178,20 +179,22 @@ final class SinglePass {
     }
 
     private void withRetries(Runnable work) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                work.run();
-                return;
-            } catch (PenstockException e) {
-                if (!e.isTransient() || attempt == ATTEMPTS) {
-                    throw e;
-                }
-                if (attempt == 1) {
-                    progress.report("trying again: " + e.summary());
-                }
-                Pause.of(FIRST_WAIT.multipliedBy(attempt));
-            }
-        }
+        Retry.by(
+                RetryPolicy.builder()
+                        .handleIf(fault -> fault instanceof PenstockException e && e.isTransient())
+                        .withMaxAttempts(3)
+                        .withBackoff(Duration.ofMillis(500), Duration.ofSeconds(1))
+                        .onRetryScheduled(failed -> {
+                            if (failed.getAttemptCount() == 1
+                                    && failed.getLastException() instanceof PenstockException e) {
+                                progress.report("trying again: " + e.summary());
+                            }
+                        })
+                        .build(),
+                () -> {
+                    work.run();
+                    return work;
+                });
     }
 
     private void record(Step step, PenstockException fault) {
