@@ -258,7 +258,8 @@ class EraseTest extends ProjectTest {
         project.runAfter("delete from people where id = 2; insert into people values (3)")
                 .expect(1);
 
-        erase("people", "--key", "id=2", "--cascade").expect(0);
+        assertThat(erase("people", "--key", "id=2", "--cascade").expect(0).out())
+                .contains("The files of tiers are not changed");
 
         assertThat(project.published("people")).containsExactlyInAnyOrder("1", "3");
         assertThat(project.published("tiers")).containsExactly("1|gold");

@@ -39,11 +39,14 @@ final class RowErasure {
             overwrite();
         }
         rewrite.lookAgain();
-        if (subject.family().comesFromFiles()) {
-            beyondReach.add(
-                    "The files of " + subject.family().name()
-                            + " are not changed. Delete or correct those that hold the values. If an old one is read again, they are left out.");
-        }
+        toRemember.keySet().stream()
+                .map(Subject::family)
+                .filter(Family::comesFromFiles)
+                .distinct()
+                .forEach(
+                        family -> beyondReach.add(
+                                "The files of " + family.name()
+                                        + " are not changed. Delete or correct those that hold the values. If an old one is read again, they are left out."));
     }
 
     private void remove() {
