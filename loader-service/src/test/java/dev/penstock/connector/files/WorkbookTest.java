@@ -28,6 +28,7 @@ class WorkbookTest {
 
     private final Drops drops = new Drops();
     private boolean from1904;
+    private boolean styled = true;
 
     private static String text(String value) {
         return "t='inlineStr'><is><t>" + value + "</t></is>";
@@ -80,6 +81,10 @@ class WorkbookTest {
                 "<workbook %s xmlns:r='%s'><workbookPr date1904='%d'/><sheets>%s</sheets></workbook>"
                         .formatted(MAIN, RELATIONS, from1904 ? 1 : 0, listed));
         parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + related + "</Relationships>");
+        if (!styled) {
+            parts.remove("xl/styles.xml");
+            parts.put("[Content_Types].xml", "<Types>" + type.formatted("workbook", "sheet.main") + "</Types>");
+        }
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(file)) {
             for (Map.Entry<String, String> part : parts.entrySet()) {
@@ -235,5 +240,14 @@ class WorkbookTest {
             assertThat(warehouse.rows("t")).containsExactly("1|12");
             assertThat(warehouse.rows("t_history")).hasSize(2);
         }
+    }
+
+    @Test
+    void aWorkbookNeedsNoStyles() {
+        styled = false;
+
+        assertThat(read("key: [id]", sheet(List.of(text("id"), text("v")), List.of("><v>1</v>", "><v>2.5</v>"))))
+                .last()
+                .isEqualTo("1|2.5");
     }
 }

@@ -55,4 +55,11 @@ final class Archive {
             }
         }
     }
+
+    /** Styles are optional, and programs that write plain values leave them out. */
+    static boolean hasStyles(Input input) throws IOException {
+        try (ZipFile zip = new ZipFile(input.path().toFile())) {
+            return zip.stream().anyMatch(entry -> entry.getName().matches("(?i).*styles[^/]*\\.xml"));
+        }
+    }
 }

@@ -30,7 +30,8 @@ final class SheetRows implements TypedFile.TypedRows {
     /** @param wanted absent for the only one that people see anything on */
     SheetRows(Input input, Optional<String> wanted, UnsavedFormulas unsaved) {
         this.input = input;
-        this.workbook = reading(() -> new ReadableWorkbook(input.path().toFile(), new ReadingOptions(true, false)));
+        this.workbook = reading(
+                () -> new ReadableWorkbook(input.path().toFile(), new ReadingOptions(Archive.hasStyles(input), false)));
         this.cells = new Cells(workbook.isDate1904(), input.format().nullValues(), unsaved);
         try {
             Sheet sheet = wanted.map(this::named).orElseGet(this::only);
