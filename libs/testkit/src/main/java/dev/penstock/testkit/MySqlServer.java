@@ -56,8 +56,12 @@ public final class MySqlServer {
     private static MySqlServer start(String... settings) {
         Path folder = TestServers.scratchFolder();
         int port = Ports.free();
-        List<String> common =
-                List.of("--no-defaults", "--datadir=" + folder.resolve("data"), "--innodb-log-file-size=64M");
+        // A server that starts deletes the temporary tables in its tmpdir, whoever made them.
+        List<String> common = List.of(
+                "--no-defaults",
+                "--tmpdir=" + folder,
+                "--datadir=" + folder.resolve("data"),
+                "--innodb-log-file-size=64M");
         try {
             Process install = run(
                     folder,
