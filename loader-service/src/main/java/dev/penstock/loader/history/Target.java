@@ -1,7 +1,5 @@
 package dev.penstock.loader.history;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.penstock.loader.run.RunDraft;
 import dev.penstock.loader.run.Scratch;
 import dev.penstock.loader.run.Sql;
@@ -97,9 +95,7 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
                         key,
                         "select %s from %s o where not %s"
                                 .formatted(sql.list("o", key), old.name(), Sql.exists(wanted.name(), "w", same)));
-                String matches = key.stream()
-                        .map(column -> dialect().equal(raw(column.name()), sql.of("s", column.name()), column.type()))
-                        .collect(joining(" and "));
+                String matches = sql.equal(table(), "s", key);
                 closed = dialect()
                         .lookingUp(
                                 session(),
