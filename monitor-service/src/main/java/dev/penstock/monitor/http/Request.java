@@ -1,15 +1,15 @@
 package dev.penstock.monitor.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.text.Words;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
-import io.vertx.ext.web.handler.HttpException;
+import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -49,24 +49,16 @@ public record Request(RoutingContext context) {
     }
 
     public Optional<String> parameter(String name) {
-        return Optional.ofNullable(once(context.queryParams()).get(name));
+        return Optional.ofNullable(
+                fields(Objects.toString(context.request().query(), "")).get(name));
     }
 
     public Optional<String> cookie(String name) {
         return Optional.ofNullable(context.request().getCookie(name)).map(Cookie::getValue);
     }
 
-    /** The server's own decoder would drop a malformed field without a word. */
     public Map<String, String> form() {
-        MultiMap fields = MultiMap.caseInsensitiveMultiMap();
-        try {
-            new QueryStringDecoder(new String(bodyOfType("application/x-www-form-urlencoded"), UTF_8), false)
-                    .parameters()
-                    .forEach(fields::add);
-        } catch (IllegalArgumentException e) {
-            throw new HttpException(400, e);
-        }
-        return once(fields);
+        return fields(new String(bodyOfType("application/x-www-form-urlencoded"), ISO_8859_1));
     }
 
     public byte[] bodyOfType(String mediaType) {
@@ -77,14 +69,32 @@ public record Request(RoutingContext context) {
                 .getBytes();
     }
 
-    private static Map<String, String> once(MultiMap fields) {
-        Map<String, String> values = new HashMap<>();
-        fields.forEach((name, value) -> {
-            if (values.put(name, value) != null) {
-                throw Refusal.badInput(Words.cut(name, 60), "it is given twice", "Give it once.");
+    public static Refusal malformed() {
+        return Refusal.badInput(
+                "the request", "its address or its form is malformed", "Percent-encode values as UTF-8.");
+    }
+
+    /** The server's own decoders would drop a malformed field, and replace bytes that are not UTF-8, without a word. */
+    private static Map<String, String> fields(String encoded) {
+        Map<String, String> fields = new HashMap<>();
+        try {
+            for (var field : new QueryStringDecoder(encoded, ISO_8859_1, false, Integer.MAX_VALUE, true)
+                    .parameters()
+                    .entrySet()) {
+                String name = asUtf8(field.getKey());
+                if (field.getValue().size() > 1) {
+                    throw Refusal.badInput(Words.cut(name, 60), "it is given twice", "Give it once.");
+                }
+                fields.put(name, asUtf8(field.getValue().get(0)));
             }
-        });
-        return values;
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw malformed();
+        }
+        return fields;
+    }
+
+    private static String asUtf8(String bytes) throws CharacterCodingException {
+        return UTF_8.newDecoder().decode(ISO_8859_1.encode(bytes)).toString();
     }
 
     /** Who chose the address is not known, so it is used only to answer the same client. */

@@ -18,7 +18,6 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
-import io.vertx.ext.web.handler.HttpException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -79,7 +78,7 @@ public record Router(Access access, List<Route> routes, BiFunction<Call, Refusal
                                 User.Rights.VIEWER,
                                 call -> explain.apply(
                                         call, Refusal.notFound("the address", "there is nothing there", "Check it."))))
-                .errorHandler(400, context -> refuse(context, malformed()))
+                .errorHandler(400, context -> refuse(context, Request.malformed()))
                 .errorHandler(
                         413,
                         context -> refuse(
@@ -94,11 +93,6 @@ public record Router(Access access, List<Route> routes, BiFunction<Call, Refusal
     /** At once, or Vert.x would answer by itself. */
     private void refuse(RoutingContext context, Refusal refusal) {
         send(answer(new Request(context), User.Rights.NONE, call -> explain.apply(call, refusal)), context.response());
-    }
-
-    private static Refusal malformed() {
-        return Refusal.badInput(
-                "the request", "its address or its form is malformed", "Percent-encode values as UTF-8.");
     }
 
     private static void send(Response response, HttpServerResponse to) {
@@ -127,8 +121,6 @@ public record Router(Access access, List<Route> routes, BiFunction<Call, Refusal
                 call.user().require(needs);
             }
             return handler.apply(call);
-        } catch (HttpException e) {
-            refusal = malformed();
         } catch (PenstockException e) {
             refusal = Refusal.of(503, e);
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {

@@ -215,6 +215,8 @@ class AccessTest {
 
         assertThat(visitor.get("/sign-in/link?token=%zz").body()).contains("malformed");
         assertThat(visitor.submit("/sign-in", "token=%zz").body()).contains("malformed");
+        assertThat(visitor.submit("/sign-in", "token=%FF").body()).contains("malformed");
+        assertThat(visitor.get("/sign-in/link?token=%FF").body()).contains("malformed");
         assertThat(visitor.submit("/sign-in", "token=a&token=b").body()).contains("given twice");
     }
 
