@@ -63,6 +63,10 @@ class ApiTest {
         served = new Served(project);
         document = OpenApiDocument.parse(
                 served.get(VIEWER, "/api/v1/openapi.yaml").expect(200).body());
+        // If the load at start-up answered the request, its event would come later, and start a load with its label.
+        await().atMost(TIMEOUT)
+                .until(() ->
+                        served.get(VIEWER, SALES).json().path("state").asText().equals("published"));
         served.settle("requests", "{\"id\": \"idle\"}");
         project.source.execute("insert into orders values (2, -98765432, 'Mr Secret')");
         served.settle("requests", "{\"id\": \"" + NIGHTLY + "\"}");
