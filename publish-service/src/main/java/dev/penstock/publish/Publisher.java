@@ -105,8 +105,8 @@ public final class Publisher {
             Gatekeeper keeper = new Gatekeeper(gate, lease, refresher, viewsCurrent && !thorough);
             keeper.finishOpenMove();
             PinnedSchemas pins = new PinnedSchemas(lease, ledger.warehouse(), raw, spec);
-            boolean gateWaits = modelIsBusy || refresher.holdsGate(lease.records());
-            new PendingDecisions(keeper, pins).carryOutPending(gateWaits);
+            boolean modelWaits = modelIsBusy || refresher.holdsGate(lease.records());
+            boolean gateWaits = !new PendingDecisions(keeper, pins).carryOutPending(modelWaits) || modelWaits;
             boolean moved = lease.records().runs().inState(RunState.PASSED).stream()
                     .findFirst()
                     .filter(run -> !gateWaits)

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -268,12 +269,54 @@ class RefreshTest {
         assertThat(recorded()).containsExactly("1|completed", "2|cancelled", "1|running");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"standard", "unlisted", "someone else's", "unreachable"})
+    void aRollbackWaitsForARefreshThatItCannotCancel(String why) {
+        publisher = publisher(why.equals("standard") ? "type: standard" : "");
+        publishAndRefresh();
+        publish();
+        switch (why) {
+            case "unlisted" -> powerBi.hideFor(2);
+            case "someone else's" -> {
+                powerBi.end("Completed");
+                turn();
+                powerBi.begin();
+            }
+            case "unreachable" -> Stream.of(1, 2).forEach(unused -> peer.next("DELETE", ".*", Reply.status(503)));
+            default -> {}
+        }
+        runs.decide(Decision.Kind.ROLLBACK, 1L, null);
+        runs.passed(TABLES);
+        assertThat(turn().orElseThrow()).isAfter(clock.instant());
+        turn();
+        assertThat(shown()).containsExactly("2");
+        powerBi.end("Completed");
+        turn();
+        turn();
+        assertThat(shown()).containsExactly("1");
+        assertThat(recorded()).containsExactly("1|completed", "2|completed", "1|running");
+    }
+
     @Test
-    void aRollbackDoesNotWaitForPowerBi() {
+    void aRollbackThatIsRepeatedWithNowGoesBackOnce() {
+        publishAndRefresh();
+        publishAndRefresh();
+        publishAndRefresh();
+        powerBi.begin();
+        runs.decide(Decision.Kind.ROLLBACK, 2L, null);
+        turn();
+        runs.decide(Decision.Kind.ROLLBACK, 2L, Decision.NOW);
+        turnAfter(Duration.ZERO);
+        assertThat(shown()).containsExactly("2");
+        assertThat(database.rows("select state from dq.decision")).containsExactly("done", "done");
+    }
+
+    @Test
+    void aRollbackForNowDoesNotWaitForPowerBi() {
         publishAndRefresh();
         publish();
         peer.next("DELETE", ".*", Reply.status(503));
-        runs.decide(Decision.Kind.ROLLBACK, null, null);
+        runs.decide(Decision.Kind.ROLLBACK, null, Decision.NOW);
 
         turn();
         assertThat(shown()).containsExactly("1");

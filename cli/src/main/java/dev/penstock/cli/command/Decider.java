@@ -13,6 +13,7 @@ import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.DecisionDraft;
 import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.Ledger;
+import dev.penstock.ledger.Records;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.ledger.report.StatusReport;
@@ -32,7 +33,8 @@ record Decider(Invocation invocation, Path file) {
         Pipeline pipeline = withAlerts.orElseGet(() -> invocation.read(file));
         Ledger ledger = invocation.ledgerOf(pipeline);
         RunReport.newest(pipeline, ledger);
-        Decision decision = new DecisionDraft(kind, run, subject, until, reason).signedByThisUser(ledger);
+        Long target = run == null && kind == Decision.Kind.ROLLBACK ? ledger.read(Decider::previousRun) : run;
+        Decision decision = new DecisionDraft(kind, target, subject, until, reason).signedByThisUser(ledger);
         ledger.note(records -> records.decisions().submit(decision));
 
         SinglePass pass = new SinglePass(pipeline, ledger, invocation);
@@ -111,5 +113,14 @@ record Decider(Invocation invocation, Path file) {
         } catch (PenstockException e) {
             return Optional.empty();
         }
+    }
+
+    /** Named now, so that a rollback which waits and is then repeated does not go back twice. */
+    private static @Nullable Long previousRun(Records records) {
+        return records.runs()
+                .published()
+                .flatMap(shown ->
+                        records.publishLog().goodRunsBefore(shown.id()).stream().max(Long::compare))
+                .orElse(null);
     }
 }

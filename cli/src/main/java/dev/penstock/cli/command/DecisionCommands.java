@@ -162,10 +162,20 @@ public final class DecisionCommands {
         @Option(names = "--reason", required = true, paramLabel = "TEXT", description = REASON)
         String reason = "";
 
+        @Option(
+                names = "--now",
+                description = "Do not wait for a Power BI refresh, whose model may then mix two runs until its next.")
+        boolean now;
+
         @Override
         public Exit run(Invocation invocation) {
             return new Decider(invocation, pipeline.file)
-                    .decide(Decision.Kind.ROLLBACK, run, null, null, DecisionDraft.required("--reason", reason));
+                    .decide(
+                            Decision.Kind.ROLLBACK,
+                            run,
+                            now ? Decision.NOW : null,
+                            null,
+                            DecisionDraft.required("--reason", reason));
         }
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a person has decided.
  *
  * @param run the run that it names; once carried out, the run that it applied to
- * @param subject a check's name, or a pin's
+ * @param subject a check's name, a pin's, or for a rollback {@link #NOW}
  * @param until when an acceptance ends
  * @param seen the run that readers saw when it was made, if it holds only then; 0 for none
  */
@@ -23,6 +23,9 @@ public record Decision(
         Person by,
         Instant at,
         @Nullable Long seen) {
+    /** Marks a rollback that waits for no refresh of a semantic model. */
+    public static final String NOW = "now";
+
     public Decision(
             String id,
             Kind kind,

@@ -10,6 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dq.publish_log}: every move of the gate that happened, kept for ever. */
@@ -82,4 +84,9 @@ public record PublishLog(Records records) {
     }
 
     private record Position(long run, long ordinal) {}
+
+    /** Those that a rollback can go back to. */
+    public SortedSet<Long> goodRunsBefore(long run) {
+        return new TreeSet<>(goodRuns()).headSet(run);
+    }
 }

@@ -129,7 +129,11 @@ public record Fields(Map<String, String> values) {
     public DecisionDraft decision(Instant now) {
         Decision.Kind kind = kind(required("kind", LONGEST_NAME));
         return switch (kind) {
-            case RELEASE, ROLLBACK -> {
+            case ROLLBACK -> {
+                allowOnly("kind", "run", "seen", "when", "reason");
+                yield new DecisionDraft(kind, run(), when(), null, reason());
+            }
+            case RELEASE -> {
                 allowOnly("kind", "run", "seen", "reason");
                 yield new DecisionDraft(kind, run(), null, null, reason());
             }
@@ -165,6 +169,14 @@ public record Fields(Map<String, String> values) {
     /** The run that readers saw when the sender decided, if the decision is to hold only then. */
     public Optional<Long> seen() {
         return optional("seen", LONGEST_NAME).map(text -> Call.runNumber("seen", text));
+    }
+
+    private @Nullable String when() {
+        Optional<String> when = optional("when", LONGEST_NAME);
+        if (when.isPresent() && !when.get().equals(Decision.NOW)) {
+            throw Refusal.badInput("when", "it is not `now`", "Give `now`, or leave it out.");
+        }
+        return when.orElse(null);
     }
 
     private Long run() {

@@ -622,6 +622,7 @@ components:
         reason: {type: string, minLength: 1, maxLength: 1000}
         run: {type: integer, description: "For release, accept and rollback; optional for withdraw and pin"}
         seen: {type: integer, description: "Optional for release, rollback and resume: it is refused unless readers still see this run; 0 for none"}
+        when: {enum: [now], description: "Optional for rollback: do not wait for a Power BI refresh"}
         check: {type: string, description: For accept and withdraw}
         until: {type: string, format: date, description: "Optional for accept: the last day, in UTC"}
         name: {type: string, description: For pin and unpin}

@@ -10,10 +10,10 @@ import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.publish.gate.Gatekeeper;
 import java.util.Collections;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.BooleanSupplier;
 
 /** Carries out the decisions that move or hold the gate. */
 record GateDecisions(Gatekeeper keeper, DecisionOutcome decided) {
@@ -63,12 +63,20 @@ record GateDecisions(Gatekeeper keeper, DecisionOutcome decided) {
         keeper.move(run, decided.by(run, RELEASED, "readers now see run " + run.id() + stillHeld), false);
     }
 
-    void rollBack() {
+    /** False if it has to wait. */
+    boolean rollBack(BooleanSupplier mayMove) {
         Records records = keeper.lease().records();
         long shown = keeper.shown().orElse(0L);
-        Set<Long> earlier = records.publishLog().goodRuns().stream()
-                .filter(id -> id < shown)
-                .collect(Collectors.toCollection(TreeSet::new));
+        if (Objects.equals(decided.decision().run(), shown)
+                && records.decisions().holdingRollback().isPresent()) {
+            keeper.lease()
+                    .write(writing -> decided.done(
+                            writing,
+                            shown,
+                            "readers see run " + shown + ", and the gate stays there until `penstock resume`"));
+            return true;
+        }
+        Set<Long> earlier = records.publishLog().goodRunsBefore(shown);
         Optional<Run> named = Optional.ofNullable(decided.decision().run()).map(records.runs()::kept);
         if (earlier.isEmpty()) {
             throw new PenstockException(
@@ -86,12 +94,16 @@ record GateDecisions(Gatekeeper keeper, DecisionOutcome decided) {
                     "Name an earlier published run, such as " + Collections.max(earlier) + ".");
         }
         requireComplete(records, run);
+        if (!mayMove.getAsBoolean()) {
+            return false;
+        }
         String outcome = "readers now see run " + run.id() + " instead of " + shown
                 + ", and the gate stays there until `penstock resume`";
         keeper.move(
                 run,
                 decided.by(run, records.publishLog().of(run.id()).orElseThrow().verdict(), outcome),
                 false);
+        return true;
     }
 
     private static void requireComplete(Records records, Run run) {

@@ -5,6 +5,7 @@ import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Lease;
 import dev.penstock.publish.gate.Gatekeeper;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Carries out the decisions that wait in the ledger, in the order they were made. */
 public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
@@ -12,18 +13,23 @@ public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
      * One that cannot be carried out is refused for good, so that it never takes effect by surprise later.
      *
      * @param gateWaits then a release stays pending with those after it, unless a rollback is among them
+     * @return whether none is left waiting
      */
-    public void carryOutPending(boolean gateWaits) {
+    public boolean carryOutPending(boolean gateWaits) {
         Lease lease = keeper.lease();
         List<Decision> pending = lease.records().decisions().pending();
-        boolean urgent = pending.stream().anyMatch(decision -> decision.kind() == Decision.Kind.ROLLBACK);
+        List<Decision> rollbacks = pending.stream()
+                .filter(decision -> decision.kind() == Decision.Kind.ROLLBACK)
+                .toList();
+        boolean atOnce = rollbacks.stream().anyMatch(rollback -> Decision.NOW.equals(rollback.subject()));
+        BooleanSupplier mayMove = () ->
+                rollbacks.isEmpty() ? !gateWaits : atOnce || keeper.listener().makeWay(lease);
         for (Decision decision : pending) {
-            if (gateWaits && !urgent && decision.kind() == Decision.Kind.RELEASE) {
-                return;
-            }
             DecisionOutcome decided = new DecisionOutcome(decision);
             try {
-                carryOut(decided);
+                if (!carryOut(decided, mayMove)) {
+                    return false;
+                }
             } catch (PenstockException e) {
                 // A move that has begun will be finished, so it is too late to refuse it.
                 if (e.isTransient() || lease.records().moves().open().isPresent()) {
@@ -32,14 +38,23 @@ public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
                 lease.write(records -> decided.refused(records, e));
             }
         }
+        return true;
     }
 
-    private void carryOut(DecisionOutcome decided) {
+    /** False if it has to wait. */
+    private boolean carryOut(DecisionOutcome decided, BooleanSupplier mayMove) {
         decided.decision().requireUnmoved(keeper.shown().orElse(0L));
         GateDecisions gate = new GateDecisions(keeper, decided);
         switch (decided.decision().kind()) {
-            case RELEASE -> gate.release();
-            case ROLLBACK -> gate.rollBack();
+            case RELEASE -> {
+                if (!mayMove.getAsBoolean()) {
+                    return false;
+                }
+                gate.release();
+            }
+            case ROLLBACK -> {
+                return gate.rollBack(mayMove);
+            }
             case RESUME -> gate.resume();
             case ACCEPT -> new Acceptance(keeper.lease(), pins.raw().dialect(), decided).accept();
             case WITHDRAW -> new Acceptance(keeper.lease(), pins.raw().dialect(), decided).withdraw();
@@ -51,5 +66,6 @@ public record PendingDecisions(Gatekeeper keeper, PinnedSchemas pins) {
                         "it needs the sources, which only the loader reads",
                         "Use the command of that name.");
         }
+        return true;
     }
 }

@@ -40,6 +40,7 @@ final class ModelRefresher {
     private static final Duration UNLISTED_LIMIT = Duration.ofMinutes(10);
 
     private static final int LONGEST_REASON = 1500;
+    private static final String OR_AT_ONCE = "; `penstock rollback --now` goes ahead without it";
 
     private final RefreshSpec spec;
     private final SemanticModel model;
@@ -84,6 +85,10 @@ final class ModelRefresher {
      * @return when to ask again, if the gate is to wait
      */
     Optional<Instant> busyElsewhere() {
+        return busy("the gate waits, since %s");
+    }
+
+    private Optional<Instant> busy(String report) {
         Optional<Instant> since;
         String why = "the model is busy with another refresh";
         Duration pause = Duration.ZERO;
@@ -101,7 +106,7 @@ final class ModelRefresher {
         if (since.isEmpty() || now().isAfter(since.get().plus(spec.timeout()))) {
             return Optional.empty();
         }
-        say("the gate waits, since " + why);
+        say(report.formatted(why));
         return Optional.of(turnAfter(since.get(), pause));
     }
 
@@ -117,11 +122,7 @@ final class ModelRefresher {
 
     /** @param overtaken whether the gate has moved since this refresh began */
     void step(Refresh refresh, boolean overtaken) {
-        if (refresh.ordinal() != current) {
-            current = refresh.ordinal();
-            firstTried = now();
-        }
-        notBefore = Instant.MIN;
+        take(refresh);
         if (overtaken) {
             cancelOvertaken(refresh);
         } else if (refresh.state() == State.RUNNING) {
@@ -129,6 +130,14 @@ final class ModelRefresher {
         } else {
             whileStill(refresh, lease -> start(lease, refresh));
         }
+    }
+
+    private void take(Refresh refresh) {
+        if (refresh.ordinal() != current) {
+            current = refresh.ordinal();
+            firstTried = now();
+        }
+        notBefore = Instant.MIN;
     }
 
     /** The intent commits first, so that after a crash the gate still waits, and the refresh is started again. */
@@ -234,14 +243,50 @@ final class ModelRefresher {
         }
     }
 
-    /** Should the move fail after all, the refresh is owed again. If Power BI is out of reach, the move goes ahead. */
+    /**
+     * Cancels Penstock's own refresh for a rollback, or follows it if it cannot be cancelled.
+     *
+     * @return when to ask again, while any refresh may be reading the model
+     */
+    Optional<Instant> stop(Lease lease, List<Refresh> open) {
+        for (Refresh refresh : open) {
+            if (refresh.state() == State.STARTING || (refresh.state() == State.RUNNING && isCancelled(refresh))) {
+                oweAgain(lease, refresh);
+            } else if (refresh.state() == State.RUNNING) {
+                take(refresh);
+                Refresh outcome = ask(refresh);
+                if (outcome.state().isOpen()) {
+                    say("the rollback waits, since Power BI has not cancelled this refresh" + OR_AT_ONCE);
+                    return Optional.of(notBefore);
+                }
+                lease.write(records -> records.refreshes().save(outcome));
+                report(outcome);
+            }
+        }
+        return busy("the rollback waits, since %s" + OR_AT_ONCE);
+    }
+
+    private boolean isCancelled(Refresh refresh) {
+        try {
+            return model.cancel(requireNonNull(refresh.requestId()));
+        } catch (PenstockException e) {
+            return false;
+        }
+    }
+
+    /** If Power BI is out of reach, the move goes ahead. */
     void cancelBeforeMove(Lease lease, Refresh refresh) {
         if (tryToCancel(refresh)) {
-            lease.write(records -> {
-                markCancelled(records, refresh);
-                records.refreshes().owe(spec.name(), refresh.run());
-            });
+            oweAgain(lease, refresh);
         }
+    }
+
+    /** Should the move fail after all, the model is refreshed all the same. */
+    private void oweAgain(Lease lease, Refresh refresh) {
+        lease.write(records -> {
+            markCancelled(records, refresh);
+            records.refreshes().owe(spec.name(), refresh.run());
+        });
     }
 
     private void markCancelled(Records records, Refresh refresh) {

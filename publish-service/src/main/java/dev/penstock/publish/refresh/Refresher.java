@@ -31,6 +31,9 @@ public final class Refresher implements GateListener {
     private final Ledger ledger;
     private final List<ModelRefresher> models;
 
+    /** When a rollback that waits is to look again. */
+    private Optional<Instant> rollbackTurn = Optional.empty();
+
     public Refresher(Pipeline pipeline, Ledger ledger, Progress progress) {
         this.ledger = ledger;
         Map<AzureSpec, Azure> identities = new HashMap<>();
@@ -54,7 +57,10 @@ public final class Refresher implements GateListener {
      * @return when to call again, while any refresh is open
      */
     public Optional<Instant> follow() {
-        return models.stream().flatMap(model -> follow(model).stream()).min(Comparator.naturalOrder());
+        return rollbackTurn
+                .filter(ledger.clock().instant()::isBefore)
+                .or(() ->
+                        models.stream().flatMap(model -> follow(model).stream()).min(Comparator.naturalOrder()));
     }
 
     private Optional<Instant> follow(ModelRefresher model) {
@@ -107,7 +113,16 @@ public final class Refresher implements GateListener {
                                 .anyMatch(decision -> decision.kind() == Decision.Kind.RELEASE));
     }
 
-    /** Only a rollback moves a gate that is held. */
+    @Override
+    public boolean makeWay(Lease lease) {
+        List<Refresh> open = open(lease.records());
+        rollbackTurn = models.stream()
+                .flatMap(model -> model.stop(lease, model.openAmong(open)).stream())
+                .max(Comparator.naturalOrder());
+        return rollbackTurn.isEmpty();
+    }
+
+    /** Only a rollback that does not wait moves a gate that is held. */
     @Override
     public void beforeMove(Lease lease) {
         List<Refresh> open = open(lease.records());
@@ -118,6 +133,7 @@ public final class Refresher implements GateListener {
 
     @Override
     public void moved(Records records, long run) {
+        rollbackTurn = Optional.empty();
         models.forEach(model -> records.refreshes().owe(model.name(), run));
     }
 

@@ -128,12 +128,13 @@ public final class SemanticModel {
                 .valueStream();
     }
 
-    /** One that has ended, or is of a kind that cannot be cancelled, is left as it is. */
-    public void cancel(String id) {
+    /** False if Power BI refuses: the refresh has ended, is not listed yet, or is of a kind that cannot be cancelled. */
+    public boolean cancel(String id) {
         try {
             api().send(Request.delete(path() + "/" + Request.encode(id)));
+            return true;
         } catch (RestException refused) {
-            // The next refresh waits for it.
+            return false;
         }
     }
 

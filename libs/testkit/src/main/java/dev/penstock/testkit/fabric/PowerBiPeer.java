@@ -117,6 +117,9 @@ public final class PowerBiPeer {
         requests.add(body);
         runningPolls = 0;
         String id = begin();
+        if (body.has("notifyOption")) {
+            history.get(history.size() - 1).put("standard", true);
+        }
         return Reply.status(202)
                 .header("Location", "https://elsewhere.invalid" + refreshes + "/" + id)
                 .header("x-ms-request-id", id);
@@ -141,6 +144,7 @@ public final class PowerBiPeer {
 
     private synchronized Reply cancel(Call call) {
         return find(call)
+                        .filter(refresh -> unlistedPolls == 0 && !refresh.containsKey("standard"))
                         .filter(refresh -> refresh.replace("status", "Unknown", "Cancelled"))
                         .isPresent()
                 ? Reply.status(200)

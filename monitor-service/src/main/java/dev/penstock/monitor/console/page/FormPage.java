@@ -155,6 +155,7 @@ public record FormPage(
                         "Go back to",
                         "",
                         select().isRequired().withData("previews", "brief").with(choices)),
+                Show.when(!standing.status().pipeline().publish().refresh().isEmpty(), this::when),
                 Show.ifAny(chosen, line -> changes(line.id())));
         return new Question("Roll " + standing.name() + " back", effect, "Roll back", fields);
     }
@@ -164,6 +165,19 @@ public record FormPage(
         return option("Run " + id + ", started " + Words.time(line.run().startedAt()))
                 .withValue(id)
                 .withCondSelected(id.equals(value("run")));
+    }
+
+    private DomContent when() {
+        String hint = "A model that is refreshed while the gate moves has parts of two runs until its next refresh.";
+        return field(
+                "when",
+                "When",
+                hint,
+                select(
+                        option("Once no Power BI refresh is running").withValue(""),
+                        option("Now")
+                                .withValue(Decision.NOW)
+                                .withCondSelected(value("when").equals(Decision.NOW))));
     }
 
     private Question resume() {

@@ -15,6 +15,7 @@ import dev.penstock.monitor.route.Call;
 import dev.penstock.monitor.route.Redaction;
 import j2html.tags.DomContent;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What became of requests and decisions: all that wait, and the one that this person has just made. */
@@ -67,10 +68,22 @@ public record Receipts(Standing standing, Call call) {
         String what = describe(entry.decision());
         String outcome = new Redaction(call.user()).outcome(entry).orElse("");
         return switch (entry.state()) {
-            case PENDING -> Show.note(Tone.BUSY, text(what + " is recorded, and waits for the publisher."));
+            case PENDING ->
+                Show.note(
+                        Tone.BUSY,
+                        text(what + " is recorded, and waits for the publisher"
+                                + (waitsForRefresh(entry.decision())
+                                        ? ", and for any Power BI refresh to end."
+                                        : ".")));
             case DONE -> Show.note(Tone.GOOD, text(what + " is done."));
             case REFUSED -> Show.banner(Tone.BAD, text(what + " was refused."), pre(outcome), Show.nothing());
         };
+    }
+
+    private boolean waitsForRefresh(Decision decision) {
+        return !standing.status().pipeline().publish().refresh().isEmpty()
+                && decision.subject() == null
+                && Set.of(Decision.Kind.RELEASE, Decision.Kind.ROLLBACK).contains(decision.kind());
     }
 
     /** Who let some rows pass, why, and until when. */
