@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.text.Words;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** `runs`, `diff`, `sql` on another run, `suggest` and `show`. */
@@ -159,5 +162,34 @@ class LookingAroundTest extends ProjectTest {
         project.define("[categories, customers]", yaml);
         project.runAfter("update customers set credit = 2 where id = 1").expect(0);
         assertThat(out("suggest")).contains("Nothing to suggest");
+    }
+
+    @Test
+    void aLargePipelinesPagesListWhatMovedOrFailedAndOfferTheRest() {
+        project.start(
+                IntStream.range(100, 170)
+                        .mapToObj(
+                                "create table t%1$d (id int primary key, n int); insert into t%1$d values (1, 1)"
+                                        ::formatted)
+                        .collect(Collectors.joining(";")),
+                "[public.*]",
+                "checks: {t169: [{range: {column: n, min: 0}}]}");
+        project.runAfter("insert into t168 values (2, 1); update t169 set n = -1")
+                .expect(1);
+        try (Served served = new Served(project)) {
+            UnaryOperator<String> page = path -> served.get(Served.OPERATOR, "/pipelines/sales" + path)
+                    .expect(200)
+                    .body();
+            assertThat(page.apply(""))
+                    .contains("Rows of t168", "6 of 70 tables", "Passed in 1 of 2 runs")
+                    .doesNotContain("t150");
+            assertThat(page.apply("/runs/2"))
+                    .contains(">t168<", ">t169<", "25 of 70 tables", "?all=true#checks")
+                    .doesNotContain("t150");
+            assertThat(page.apply("/runs/2?all=true")).contains(">t150<").doesNotContain("Show all");
+            assertThat(page.apply("/runs/2/lineage"))
+                    .contains("It failed at t169", "50 tables more")
+                    .doesNotContain("t150");
+        }
     }
 }

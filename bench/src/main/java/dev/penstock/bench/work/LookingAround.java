@@ -38,6 +38,13 @@ public final class LookingAround implements Work {
             report.time(page.formatted(100) + ", 5 tables and 100 runs", times);
             report.time("  with 10,000 runs", requireNonNull(runs.get(page)));
             report.time("  with 500 tables", requireNonNull(tables.get(page)));
+            report.atMost(
+                    "  the slower of those against it",
+                    Math.max(
+                                    requireNonNull(runs.get(page)).median(),
+                                    requireNonNull(tables.get(page)).median())
+                            / times.median(),
+                    1.5);
         });
     }
 

@@ -15,8 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,11 +34,17 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
      * @param changes against the run before
      * @param rows by the table's name
      * @param checks by their names, in the manifest's order
+     * @param notable those of them that did not pass, or that measured something
      */
     public record OfRun(
-            Optional<RunLine.Audit> audit, RowChanges changes, Map<String, Long> rows, Map<String, Mark> checks) {
+            Optional<RunLine.Audit> audit,
+            RowChanges changes,
+            Map<String, Long> rows,
+            Map<String, Mark> checks,
+            Map<String, Mark> notable,
+            Tally tally) {
         public List<String> heldBy() {
-            return checks.entrySet().stream()
+            return notable.entrySet().stream()
                     .filter(check -> check.getValue().status().holds())
                     .map(Map.Entry::getKey)
                     .toList();
@@ -101,7 +110,15 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
     private static OfRun of(RunLine line, Manifest manifest, Map<String, Mark> checks) {
         Map<String, Long> rows = new LinkedHashMap<>();
         manifest.tables().forEach(table -> rows.put(table.name().intern(), table.rows()));
-        return new OfRun(line.audit(), manifest.changes(), rows, checks);
+        Map<String, Mark> notable = new LinkedHashMap<>(checks);
+        notable.values().removeIf(mark -> mark.status() == CheckResult.Status.PASSED && mark.measured() == null);
+        return new OfRun(
+                line.audit(),
+                manifest.changes(),
+                rows,
+                checks,
+                notable,
+                Tally.of(checks.values().stream().map(Mark::status)));
     }
 
     private static Mark mark(Row row) throws SQLException {
@@ -126,29 +143,62 @@ public record Figures(NavigableMap<Long, OfRun> byRun) {
         return new Figures(window);
     }
 
-    /** For each table of the newest run, its rows by run. */
-    public Map<String, NavigableMap<Long, Long>> rowsOverTime() {
-        return overTime(OfRun::rows);
+    /** Those of the newest run. */
+    public Set<String> tables() {
+        return newest(OfRun::rows);
     }
 
-    /** For each check of the newest audit, its marks by run. */
-    public Map<String, NavigableMap<Long, Mark>> checksOverTime() {
-        return overTime(OfRun::checks);
+    /** Those of the newest audit. */
+    public Set<String> checks() {
+        return newest(OfRun::checks);
     }
 
-    private <T> Map<String, NavigableMap<Long, T>> overTime(Function<OfRun, Map<String, T>> part) {
-        Map<String, NavigableMap<Long, T>> series = new LinkedHashMap<>();
-        byRun.descendingMap().values().stream()
+    /** Of {@link #tables}, those whose number of rows has moved. */
+    public Stream<String> movedTables() {
+        Map<String, Long> last =
+                byRun.isEmpty() ? Map.of() : byRun.lastEntry().getValue().rows();
+        List<Map<String, Long>> others = byRun.values().stream()
+                .map(OfRun::rows)
+                .filter(rows -> !rows.equals(last))
+                .toList();
+        return last.keySet().stream()
+                .filter(table -> others.stream()
+                        .anyMatch(rows ->
+                                rows.containsKey(table) && !rows.get(table).equals(last.get(table))));
+    }
+
+    /** Of {@link #checks}, those with such a mark in any run, the latest first. A plain pass is not looked at. */
+    public Stream<String> checksWith(Predicate<Mark> wanted) {
+        Set<String> current = checks();
+        return byRun.descendingMap().values().stream()
+                .flatMap(run -> run.notable().entrySet().stream())
+                .filter(check -> wanted.test(check.getValue()))
+                .map(Map.Entry::getKey)
+                .distinct()
+                .filter(current::contains);
+    }
+
+    public NavigableMap<Long, Long> rowsOf(String table) {
+        return overTime(run -> run.rows().get(table));
+    }
+
+    public NavigableMap<Long, Mark> marksOf(String check) {
+        return overTime(run -> run.checks().get(check));
+    }
+
+    private Set<String> newest(Function<OfRun, Map<String, ?>> part) {
+        return byRun.descendingMap().values().stream()
                 .map(part)
                 .filter(named -> !named.isEmpty())
                 .findFirst()
-                .ifPresent(newest -> newest.keySet().forEach(name -> series.put(name, new TreeMap<>())));
-        byRun.forEach((run, figures) -> part.apply(figures).forEach((name, value) -> {
-            NavigableMap<Long, T> points = series.get(name);
-            if (points != null) {
-                points.put(run, value);
-            }
-        }));
-        return series;
+                .map(Map::keySet)
+                .orElse(Set.of());
+    }
+
+    private <T> NavigableMap<Long, T> overTime(Function<OfRun, @Nullable T> value) {
+        NavigableMap<Long, T> points = new TreeMap<>();
+        byRun.forEach(
+                (run, figures) -> Optional.ofNullable(value.apply(figures)).ifPresent(known -> points.put(run, known)));
+        return points;
     }
 }

@@ -62,7 +62,7 @@ public final class Ledger {
         }
     }
 
-    /** As {@link #read}, for a reader that wants much of what the monitor does, which then takes one statement. */
+    /** As {@link #read}, for a reader that wants the pipeline's state, which then takes one statement. */
     public <T> T survey(Function<Records, T> reader) {
         return read(records -> reader.apply(
                 new Records(this, records.session(), Optional.of(Memory.ofSnapshot(this, records.session())))));

@@ -12,7 +12,11 @@ import java.util.stream.Stream;
 final class LedgerConstraints {
     private static final System.Logger LOG = System.getLogger(LedgerConstraints.class.getName());
 
-    private record Of(TableName table, List<String> key, List<String> required) {}
+    private record Of(TableName table, List<String> key, List<String> required) {
+        void add(Session session, Dialect dialect) {
+            dialect.tables().constrain(session, table, key, required);
+        }
+    }
 
     /** A table has no key if its rows may repeat, or if anyone may write it with no fence, and so two at once. */
     private static final List<Of> ALL = List.of(
@@ -52,16 +56,24 @@ final class LedgerConstraints {
 
     private LedgerConstraints() {}
 
+    static void addToNew(Session session, Dialect dialect) {
+        enforcedBy(dialect).forEach(constraints -> constraints.add(session, dialect));
+    }
+
+    private static List<Of> enforcedBy(Dialect dialect) {
+        return dialect.tables().enforcesConstraints() ? ALL : List.of();
+    }
+
     /** A table whose rows break them stays as it is: nobody can tell which of two rows is the true one. */
-    static void add(Session session, Dialect dialect) {
-        for (Of constraints : dialect.tables().enforcesConstraints() ? ALL : List.<Of>of()) {
+    static void addToUsed(Session session, Dialect dialect) {
+        for (Of constraints : enforcedBy(dialect)) {
             if (areBroken(constraints, session, dialect)) {
                 LOG.log(
                         System.Logger.Level.WARNING,
                         "{0} has repeated or incomplete rows, so it gets no key. It works as before.",
                         constraints.table());
             } else {
-                dialect.tables().constrain(session, constraints.table(), constraints.key(), constraints.required());
+                constraints.add(session, dialect);
             }
         }
     }

@@ -92,7 +92,7 @@ final class Memory {
     private Look look(Session session) {
         Look before = current();
         Instant began = ledger.clock().instant();
-        List<Part> parts = Part.readBy(step);
+        List<Part> parts = ofSnapshot ? Part.ofStatus() : Part.readBy(step);
         List<Selection> selections = parts.stream().map(Part::selection).toList();
         Function<List<Selection>, List<List<Cells>>> read =
                 all -> Selection.read(session, ledger.dialect(), ledger.pipeline(), all);

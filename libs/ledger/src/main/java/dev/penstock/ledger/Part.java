@@ -101,6 +101,12 @@ enum Part {
         this.readers = Set.of(readers);
     }
 
+    /** What a report of the pipeline's state reads. None of it grows with the number of tables. */
+    static List<Part> ofStatus() {
+        return List.of(
+                FORMAT, RUNS, DECISIONS, FAILURES, POSITIONS, CONFIRMATIONS, RESUMPTION, PINS, VERDICTS, PUBLISHES);
+    }
+
     static List<Part> readBy(Step step) {
         return Stream.of(values()).filter(part -> part.readers.contains(step)).toList();
     }

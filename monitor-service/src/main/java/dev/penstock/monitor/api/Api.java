@@ -65,7 +65,7 @@ public record Api(Board board, Optional<URI> url, Clock clock) {
                 Route.get(
                         PIPELINE + "/runs/{run}/lineage",
                         VIEWER,
-                        call -> ok(ExploreJson.of(watched(call).lineage(keptRun(call))))),
+                        call -> ok(ExploreJson.of(watched(call).lineage(standing(call), call.run())))),
                 Route.get(PIPELINE + "/diff", VIEWER, this::diff),
                 Route.get(
                         PIPELINE + "/as-of",

@@ -72,12 +72,14 @@ record ApiJson(Redaction redaction) {
     ObjectNode trends(String pipeline, Figures figures) {
         ObjectNode root = object().put("pipeline", pipeline);
         ArrayNode tables = root.putArray("tables");
-        figures.rowsOverTime().forEach((name, series) -> {
+        figures.tables().forEach(name -> {
+            var series = figures.rowsOf(name);
             ArrayNode points = tables.addObject().put("name", name).putArray("runs");
             series.forEach((run, rows) -> points.addObject().put("run", run).put("rows", rows));
         });
         ArrayNode checks = root.putArray("checks");
-        figures.checksOverTime().forEach((name, series) -> {
+        figures.checks().forEach(name -> {
+            var series = figures.marksOf(name);
             ArrayNode points = checks.addObject().put("name", name).putArray("runs");
             series.forEach((run, mark) -> points.addObject()
                     .put("run", run)

@@ -2,6 +2,7 @@ package dev.penstock.monitor.board;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The few entries that were used last. */
@@ -10,8 +11,17 @@ final class Recent<K, V> {
 
     private final Map<K, V> entries = new LinkedHashMap<>(2 * KEPT, 0.75f, true);
 
-    synchronized V get(K key, Supplier<V> create) {
-        V value = entries.computeIfAbsent(key, unused -> create.get());
+    /** A value is made outside the lock, since that may wait for the warehouse. */
+    V get(K key, Supplier<V> create) {
+        return keep(key, find(key).orElseGet(create));
+    }
+
+    private synchronized Optional<V> find(K key) {
+        return Optional.ofNullable(entries.get(key));
+    }
+
+    private synchronized V keep(K key, V made) {
+        V value = entries.computeIfAbsent(key, unused -> made);
         if (entries.size() > KEPT) {
             entries.remove(entries.keySet().iterator().next());
         }

@@ -1,15 +1,15 @@
 package dev.penstock.monitor.board;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Decision;
 import dev.penstock.ledger.Decisions;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Requests;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunLine;
+import dev.penstock.ledger.Tally;
+import dev.penstock.ledger.report.Findings;
 import dev.penstock.ledger.report.StatusReport;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.pipeline.Pipeline;
@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
 public record Standing(
         StatusReport status,
         List<RunLine> runs,
-        List<CheckResult.Status> verified,
+        Tally verified,
         Set<Long> rollbackTargets,
         List<Decisions.Entry> decisions,
         List<Requests.Entry> requests,
@@ -40,25 +41,33 @@ public record Standing(
 
     private static final Duration UNTIL_SOMEONE_LOOKS = Duration.ofDays(365);
 
-    static Standing read(Pipeline pipeline, Ledger ledger) {
-        StatusReport status = StatusReport.of(pipeline, ledger);
+    static Standing read(Pipeline pipeline, Ledger ledger, Recent<List<Object>, Findings> known) {
         if (!ledger.exists()) {
-            return new Standing(status, List.of(), List.of(), Set.of(), List.of(), List.of(), ledger.isMetered());
+            return new Standing(
+                    StatusReport.beforeFirstRun(pipeline, ledger.clock().instant()),
+                    List.of(),
+                    Findings.NONE.tally(),
+                    Set.of(),
+                    List.of(),
+                    List.of(),
+                    ledger.isMetered());
         }
-        long shown = status.published().map(Run::id).orElse(0L);
-        return ledger.read(records -> new Standing(
-                status,
-                RunLine.all(records),
-                (status.judged().equals(status.published())
-                                ? status.results()
-                                : records.audits().results(shown))
-                        .stream().map(CheckResult::status).toList(),
-                records.publishLog().goodRuns().stream()
-                        .filter(run -> run < shown)
-                        .collect(toSet()),
-                records.decisions().all(),
-                new Requests(records).pendingOrSince(records.now().minus(REQUESTS_SHOWN)),
-                ledger.isMetered()));
+        return ledger.survey(records -> {
+            List<Decisions.Entry> decisions = records.decisions().all();
+            LongFunction<Findings> findingsOf = run -> known.get(
+                    List.of(run, records.audits().verdict(run), erasuresAmong(decisions)),
+                    () -> Findings.of(records, run));
+            StatusReport status = StatusReport.of(pipeline, records, findingsOf);
+            Optional<Long> shown = status.published().map(Run::id);
+            return new Standing(
+                    status,
+                    RunLine.all(records),
+                    shown.map(findingsOf::apply).orElse(Findings.NONE).tally(),
+                    records.publishLog().goodRunsBefore(shown.orElse(0L)),
+                    decisions,
+                    new Requests(records).pendingOrSince(records.now().minus(REQUESTS_SHOWN)),
+                    ledger.isMetered());
+        });
     }
 
     /** A pin, a refused decision or an idle load ends with no event, so while one is awaited the ledger is asked. */
@@ -95,6 +104,10 @@ public record Standing(
 
     /** Differs once values have been taken out of kept runs, so that none of them is served from memory. */
     long erasures() {
+        return erasuresAmong(decisions);
+    }
+
+    private static long erasuresAmong(List<Decisions.Entry> decisions) {
         return decisions.stream()
                 .filter(entry -> entry.decision().kind().needsSources())
                 .count();

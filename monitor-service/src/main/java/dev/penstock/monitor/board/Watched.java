@@ -16,6 +16,7 @@ import dev.penstock.ledger.explore.RunDiff;
 import dev.penstock.ledger.explore.SeenAt;
 import dev.penstock.ledger.explore.Suggestions;
 import dev.penstock.ledger.report.Evidence;
+import dev.penstock.ledger.report.Findings;
 import dev.penstock.ledger.report.RunReport;
 import dev.penstock.monitor.http.Refusal;
 import dev.penstock.pipeline.Pipeline;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One pipeline, as the console and the API read it: through caches, which its events put out of date. */
@@ -53,6 +55,8 @@ public final class Watched {
     private final Recent<List<Object>, Cached<Optional<Sample>>> samples = new Recent<>();
     private final Recent<List<Object>, Cached<RunDiff>> diffs = new Recent<>();
     private final Recent<List<Object>, Cached<List<Suggestions.Suggestion>>> suggestions = new Recent<>();
+    private final Recent<List<Object>, Findings> findings = new Recent<>();
+    private final Recent<List<Object>, LineageGraph> lineages = new Recent<>();
     private volatile List<RunLine> runs = List.of();
     private volatile long erasures;
     private long changes;
@@ -66,16 +70,16 @@ public final class Watched {
     }
 
     private Cached<Figures> recentFigures() {
-        return new Cached<>(
-                before -> before.orElse(Figures.NONE)
-                        .broughtUpTo(runs.stream().limit(RECENT_RUNS).toList(), ledger),
-                unused -> FOR_GOOD,
-                threads,
-                ledger.clock());
+        return forGood(before -> before.orElse(Figures.NONE)
+                .broughtUpTo(runs.stream().limit(RECENT_RUNS).toList(), ledger));
+    }
+
+    private <T> Cached<T> forGood(Function<Optional<T>, T> reader) {
+        return new Cached<>(reader, any -> FOR_GOOD, threads, ledger.clock());
     }
 
     private Standing readStanding() {
-        Standing read = Standing.read(pipeline, ledger);
+        Standing read = Standing.read(pipeline, ledger, findings);
         if (read.erasures() != erasures) {
             // A measured maximum may have been the erased value.
             figures = recentFigures();
@@ -111,25 +115,21 @@ public final class Watched {
 
     /** Of these runs, which follow each other. */
     public Figures figuresOf(List<RunLine> lines, Duration timeout) {
-        Supplier<Figures> read =
-                () -> figures.get(timeout).value().orElse(Figures.NONE).broughtUpTo(lines, ledger);
         // An open page asks again and again, which must not keep a warehouse awake.
-        return lines.size() > RECENT_RUNS ? read.get() : olderFigures.get(List.of(lines, erasures), read);
+        return olderFigures.get(
+                List.of(lines, erasures),
+                () -> figures.get(timeout).value().orElse(Figures.NONE).broughtUpTo(lines, ledger));
     }
 
     public Reading<RunDiff> diff(Standing now, long from, long to, Duration timeout) {
         return diffs.get(
                         List.of(from, to, now.erasures()),
-                        () -> new Cached<>(
-                                before -> RunDiff.of(
-                                        pipeline,
-                                        ledger,
-                                        Optional.of(Long.toString(from)),
-                                        Optional.of(Long.toString(to)),
-                                        Optional.empty()),
-                                any -> FOR_GOOD,
-                                threads,
-                                ledger.clock()))
+                        () -> forGood(before -> RunDiff.of(
+                                pipeline,
+                                ledger,
+                                Optional.of(Long.toString(from)),
+                                Optional.of(Long.toString(to)),
+                                Optional.empty())))
                 .get(timeout);
     }
 
@@ -137,8 +137,7 @@ public final class Watched {
         return suggestions
                 .get(
                         List.of(now.runs().stream().limit(1).toList(), now.shown(), now.erasures()),
-                        () -> new Cached<>(
-                                before -> Suggestions.of(pipeline, ledger), any -> FOR_GOOD, threads, ledger.clock()))
+                        () -> forGood(before -> Suggestions.of(pipeline, ledger)))
                 .get(timeout);
     }
 
@@ -167,9 +166,11 @@ public final class Watched {
         return pipeline;
     }
 
-    public LineageGraph lineage(long run) {
-        return ledger.read(records -> LineageGraph.of(
+    public LineageGraph lineage(Standing now, long run) {
+        RunLine line = now.kept(run);
+        Supplier<LineageGraph> read = () -> ledger.read(records -> LineageGraph.of(
                 pipeline, run, records.runs().manifest(run), records.audits().results(run)));
+        return line.audit().isEmpty() ? read.get() : lineages.get(List.of(line, now.erasures()), read);
     }
 
     /** For what is read anew each time. What the warehouse refuses for good was asked for wrongly. */

@@ -72,9 +72,7 @@ record Exploring(Board board, Duration timeout) {
 
     Page lineage(Call call) {
         Reading<Standing> reading = standing(call);
-        return new LineagePage(
-                        watched(call).name(),
-                        watched(call).lineage(reading.orThrow().kept(call.run()).id()))
+        return new LineagePage(watched(call).name(), watched(call).lineage(reading.orThrow(), call.run()))
                 .page()
                 .showing(List.of(reading));
     }

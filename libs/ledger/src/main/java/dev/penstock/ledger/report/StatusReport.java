@@ -6,6 +6,7 @@ import dev.penstock.ledger.Failures;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Pins;
 import dev.penstock.ledger.PublishLog;
+import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Refresh;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
@@ -13,6 +14,7 @@ import dev.penstock.pipeline.Pipeline;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /**
  * Where a pipeline stands.
@@ -47,57 +49,61 @@ public record StatusReport(
         long quarantinedRows) {
 
     public static StatusReport of(Pipeline pipeline, Ledger ledger) {
-        if (!ledger.exists()) {
-            return new StatusReport(
-                    pipeline,
-                    ledger.clock().instant(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Timeliness.unknown(ledger.clock().instant()),
-                    List.of(),
-                    Optional.empty(),
-                    false,
-                    List.of(),
-                    List.of(),
-                    0);
-        }
-        return ledger.survey(records -> {
-            List<Run> runs = records.runs().all();
-            Optional<Run> judged = runs.stream()
-                    .filter(run -> run.state() != RunState.LOADING && run.state() != RunState.LOADED)
-                    .findFirst();
-            Optional<Run> published = records.runs().published();
-            List<CheckResult> results =
-                    judged.map(run -> records.audits().results(run.id())).orElse(List.of());
-            boolean excused = results.stream().anyMatch(result -> result.trace().acceptedRows() > 0);
-            return new StatusReport(
-                    pipeline,
-                    records.now(),
-                    runs.stream().findFirst(),
-                    judged,
-                    results,
-                    judged.filter(run -> excused || pipeline.hasCheckOnClock())
-                            .map(run -> records.audits().lapsed(run.id()))
-                            .orElse(List.of()),
-                    excused ? records.decisions().acceptances() : List.of(),
-                    published,
-                    published.flatMap(run -> records.publishLog().of(run.id())),
-                    records.positions().lastRead(),
-                    Timeliness.of(pipeline.deadlines(), records),
-                    records.failures().open(),
-                    records.decisions().holdingRollback(),
-                    records.decisions().resumption().awaitingLoad().isPresent(),
-                    records.pins().all(),
-                    records.refreshes().newest(pipeline.publish().refresh()),
-                    judged.map(run -> records.runs().manifest(run.id()).quarantinedRows())
-                            .orElse(0L));
-        });
+        return ledger.exists()
+                ? ledger.survey(records -> of(pipeline, records, run -> Findings.of(records, run)))
+                : beforeFirstRun(pipeline, ledger.clock().instant());
+    }
+
+    public static StatusReport beforeFirstRun(Pipeline pipeline, Instant now) {
+        return new StatusReport(
+                pipeline,
+                now,
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                List.of(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Timeliness.unknown(now),
+                List.of(),
+                Optional.empty(),
+                false,
+                List.of(),
+                List.of(),
+                0);
+    }
+
+    public static StatusReport of(Pipeline pipeline, Records records, LongFunction<Findings> findingsOf) {
+        List<Run> runs = records.runs().all();
+        Optional<Run> judged = runs.stream()
+                .filter(run -> run.state() != RunState.LOADING && run.state() != RunState.LOADED)
+                .findFirst();
+        Optional<Run> published = records.runs().published();
+        Findings findings = judged.map(run -> findingsOf.apply(run.id())).orElse(Findings.NONE);
+        boolean excused =
+                findings.results().stream().anyMatch(result -> result.trace().acceptedRows() > 0);
+        return new StatusReport(
+                pipeline,
+                records.now(),
+                runs.stream().findFirst(),
+                judged,
+                findings.results(),
+                judged.filter(run -> excused || pipeline.hasCheckOnClock())
+                        .map(run -> records.audits().lapsed(run.id()))
+                        .orElse(List.of()),
+                excused ? records.decisions().acceptances() : List.of(),
+                published,
+                published.flatMap(run -> records.publishLog().of(run.id())),
+                records.positions().lastRead(),
+                Timeliness.of(pipeline.deadlines(), records),
+                records.failures().open(),
+                records.decisions().holdingRollback(),
+                records.decisions().resumption().awaitingLoad().isPresent(),
+                records.pins().all(),
+                records.refreshes().newest(pipeline.publish().refresh()),
+                findings.quarantinedRows());
     }
 
     public Optional<Run> held() {

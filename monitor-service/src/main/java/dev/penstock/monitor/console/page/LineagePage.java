@@ -7,10 +7,10 @@ import static j2html.TagCreator.tag;
 import static j2html.TagCreator.text;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.ledger.explore.LineageGraph;
 import dev.penstock.monitor.console.part.Page;
+import dev.penstock.monitor.console.part.Shortlist;
 import dev.penstock.monitor.console.part.Show;
 import dev.penstock.monitor.console.part.Tone;
 import dev.penstock.monitor.http.Links;
@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 
 /** A run's lineage from left to right, with what failed and what lies downstream of that. */
 public record LineagePage(String pipeline, LineageGraph graph) {
+    private static final int USUAL_TABLES = 20;
     private static final int MOST_TABLES = 60;
     private static final int WIDTH = 164;
     private static final int HEIGHT = 44;
@@ -75,14 +76,18 @@ public record LineagePage(String pipeline, LineageGraph graph) {
 
     /** Of too many tables, those in trouble come first, and then those that are made from others. */
     private List<LineageGraph.Node> drawn() {
-        Set<LineageGraph.Node> tables = graph.nodes().stream()
+        List<LineageGraph.Node> all = graph.nodes().stream()
                 .filter(node -> node.kind() == LineageGraph.Kind.TABLE)
+                .toList();
+        Stream<LineageGraph.Node> notable = all.stream()
+                .filter(node -> node.standing() != LineageGraph.Standing.FINE || node.depth() > 1)
                 .sorted(Comparator.comparing(
                                 (LineageGraph.Node node) -> node.standing() != LineageGraph.Standing.FAILED)
-                        .thenComparing(node -> node.standing() == LineageGraph.Standing.FINE)
-                        .thenComparing(node -> node.depth() == 1))
-                .limit(MOST_TABLES)
-                .collect(toSet());
+                        .thenComparing(node -> node.standing() == LineageGraph.Standing.FINE));
+        Set<LineageGraph.Node> tables = new HashSet<>(
+                all.size() <= MOST_TABLES
+                        ? all
+                        : Shortlist.of(all, notable, USUAL_TABLES, MOST_TABLES).shown());
         return graph.nodes().stream()
                 .filter(node -> node.kind() != LineageGraph.Kind.TABLE || tables.contains(node))
                 .toList();

@@ -11,6 +11,7 @@ import static j2html.TagCreator.wbr;
 
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.report.RunReport;
+import dev.penstock.monitor.console.part.Shortlist;
 import dev.penstock.monitor.console.part.Show;
 import dev.penstock.monitor.http.Links;
 import dev.penstock.store.RowChanges;
@@ -19,12 +20,14 @@ import j2html.tags.DomContent;
 import java.util.List;
 
 /** How each table of a run differs from what readers saw before it. */
-record RunChanges(RunReport report) {
+record RunChanges(RunReport report, Listing listing) {
     DomContent block() {
         DomContent headings = each(
                 Show.heading("Table", ""),
                 each(List.of("Rows", "Added", "Changed", "Removed"), name -> Show.heading(name, "number")));
         String caveat = !report.manifest().keepsVersions() ? "; in place, only the net change is known" : "";
+        Shortlist<LoadedTable> tables = listing.of(
+                report.manifest().tables(), table -> !report.changesOf(table).equals(RowChanges.NONE));
         return Show.block(
                 "changes",
                 "Changes",
@@ -38,8 +41,8 @@ record RunChanges(RunReport report) {
                                                 run,
                                                 report.run().id()),
                                         "What changed"))),
-                Show.grid(
-                        "Changes", headings, report.manifest().tables().stream().map(this::row)));
+                Show.grid("Changes", headings, tables.shown().stream().map(this::row)),
+                listing.more(tables, "tables", "changes"));
     }
 
     /** On a phone, a long name then wraps after an underscore. */

@@ -12,9 +12,11 @@ import static j2html.TagCreator.ul;
 
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Sample;
+import dev.penstock.ledger.Tally;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.ledger.report.Evidence;
 import dev.penstock.monitor.access.User;
+import dev.penstock.monitor.console.part.Shortlist;
 import dev.penstock.monitor.console.part.Show;
 import dev.penstock.monitor.console.part.Tone;
 import dev.penstock.monitor.http.Links;
@@ -29,7 +31,7 @@ import java.util.stream.IntStream;
  *
  * @param evidence as this user may see it
  */
-record RunChecks(String pipeline, long run, Evidence evidence, Manifest manifest, User user) {
+record RunChecks(String pipeline, long run, Evidence evidence, Manifest manifest, User user, Listing listing) {
     /** The others have their rows on their own pages. */
     private static final int CHECKS_WITH_ROWS = 10;
 
@@ -63,10 +65,12 @@ record RunChecks(String pipeline, long run, Evidence evidence, Manifest manifest
 
     DomContent all() {
         List<CheckResult> results = evidence.results();
-        DomContent tally =
-                Show.quiet(Show.tally(results.stream().map(CheckResult::status).toList()));
-        DomContent list = ul(each(results, this::item)).withClass("card marks");
-        return Show.when(!results.isEmpty(), () -> Show.block("checks", "All checks", tally, list));
+        DomContent tally = Show.quiet(Show.tally(Tally.of(results.stream().map(CheckResult::status))));
+        Shortlist<CheckResult> listed = listing.of(results, result -> result.status() != CheckResult.Status.PASSED);
+        DomContent list = ul(each(listed.shown(), this::item)).withClass("card marks");
+        return Show.when(
+                !results.isEmpty(),
+                () -> Show.block("checks", "All checks", tally, list, listing.more(listed, "checks", "checks")));
     }
 
     private DomContent item(CheckResult result) {

@@ -43,7 +43,8 @@ public record RunPage(Call call, Reading<Standing> reading, RunLine line, Readin
                         line.id(),
                         new Redaction(call.user()).of(read.evidence()),
                         read.manifest(),
-                        call.user()));
+                        call.user(),
+                        Listing.askedBy(call)));
         List<Decisions.Entry> decisions = standing().decisions().stream()
                 .filter(entry -> Objects.equals(entry.decision().run(), line.id()))
                 .toList();
@@ -64,7 +65,7 @@ public record RunPage(Call call, Reading<Standing> reading, RunLine line, Readin
                         Show.ifAny(report.value(), this::acceptances)),
                 Show.ifAny(checks, RunChecks::findings),
                 steps(),
-                Show.ifAny(report.value(), read -> new RunChanges(read).block()),
+                Show.ifAny(report.value(), read -> new RunChanges(read, Listing.askedBy(call)).block()),
                 Show.ifAny(checks, RunChecks::all),
                 new DecisionList(decisions, call.user()).block());
         return new Page(

@@ -7,7 +7,6 @@ import static j2html.TagCreator.span;
 import static j2html.TagCreator.strong;
 import static j2html.TagCreator.text;
 
-import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.PublishLog;
 import dev.penstock.ledger.Refresh;
 import dev.penstock.ledger.RunLine;
@@ -18,7 +17,6 @@ import dev.penstock.monitor.http.Links;
 import dev.penstock.text.Words;
 import j2html.tags.DomContent;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 
 /** What is known of the run that readers see. */
@@ -38,7 +36,7 @@ record Verified(Standing standing, PublishLog.Entry publish) {
     DomContent block() {
         String schema = standing.status().pipeline().publish().schema();
         DomContent run = Show.linkTo(Links.run(standing.name(), publish.run()), "Run " + publish.run());
-        String others = Show.tally(notPassed()) + (isReleased() ? "; released by a person" : "");
+        String others = Show.tally(standing.verified().notPassed()) + (isReleased() ? "; released by a person" : "");
         DomContent facts = each(
                 Show.fact("Showing", run, text("in schema " + schema)),
                 Show.fact("Published", Show.at(publish.publishedAt()), Show.ago(publish.publishedAt())),
@@ -69,15 +67,9 @@ record Verified(Standing standing, PublishLog.Entry publish) {
         return publish.verdict().equals(RunLine.RELEASED);
     }
 
-    private List<CheckResult.Status> notPassed() {
-        return standing.verified().stream()
-                .filter(status -> status != CheckResult.Status.PASSED)
-                .toList();
-    }
-
     private String checks() {
-        int all = standing.verified().size();
-        int passed = all - notPassed().size();
+        long all = standing.verified().total();
+        long passed = all - standing.verified().notPassed().total();
         String some = passed == all ? "" : Words.number(passed) + " of ";
         return all == 0 ? "No checks" : some + Words.count(all, "check") + " passed";
     }

@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -50,9 +51,9 @@ public record RunCharts(String pipeline, List<RunLine> runs, Figures figures, Us
                                         2),
                                 Optional.empty()))));
         Redaction redaction = new Redaction(user);
-        Stream<DomContent> measured = figures.checksOverTime().entrySet().stream()
-                .filter(check -> check.getValue().values().stream()
-                        .anyMatch(mark -> redaction.measured(mark).isPresent()))
+        Stream<DomContent> measured = figures.checksWith(
+                        mark -> redaction.measured(mark).isPresent())
+                .map(check -> Map.entry(check, figures.marksOf(check)))
                 .sorted(Comparator.comparing(
                         check -> check.getValue().lastEntry().getValue().usual().isEmpty()))
                 .limit(MOST_FIGURES)

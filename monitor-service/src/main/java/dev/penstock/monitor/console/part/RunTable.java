@@ -8,10 +8,10 @@ import static j2html.TagCreator.text;
 import static j2html.TagCreator.th;
 import static j2html.TagCreator.tr;
 
-import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Figures;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunLine;
+import dev.penstock.ledger.Tally;
 import dev.penstock.monitor.http.Links;
 import dev.penstock.store.RowChanges;
 import dev.penstock.text.Words;
@@ -86,13 +86,9 @@ public record RunTable(String pipeline, List<RunLine> runs, Figures figures) {
     }
 
     private static DomContent checks(RunLine line, Figures.OfRun counts) {
-        List<CheckResult.Status> all =
-                counts.checks().values().stream().map(Figures.Mark::status).toList();
-        List<CheckResult.Status> others = all.stream()
-                .filter(status -> status != CheckResult.Status.PASSED)
-                .toList();
-        return others.isEmpty()
-                ? text(Show.tally(all))
+        Tally others = counts.tally().notPassed();
+        return others.total() == 0
+                ? text(Show.tally(counts.tally()))
                 : span(Show.tally(others) + (line.wasReleased() ? ", released" : ""))
                         .withClass("ink " + verdict(line).css());
     }

@@ -20,11 +20,11 @@ import static j2html.TagCreator.th;
 import static j2html.TagCreator.thead;
 import static j2html.TagCreator.time;
 import static j2html.TagCreator.tr;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.ledger.CheckResult;
 import dev.penstock.ledger.Sample;
+import dev.penstock.ledger.Tally;
 import dev.penstock.text.Words;
 import j2html.tags.ContainerTag;
 import j2html.tags.DomContent;
@@ -32,14 +32,12 @@ import j2html.tags.specialized.ATag;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -194,9 +192,8 @@ public final class Show {
     }
 
     /** How a run's checks came out, such as "12 passed, 1 warned". */
-    public static String tally(Collection<CheckResult.Status> results) {
-        Map<CheckResult.Status, Long> counts =
-                results.stream().collect(groupingBy(status -> status, Collectors.counting()));
+    public static String tally(Tally tally) {
+        Map<CheckResult.Status, Long> counts = tally.counts();
         return Stream.of(
                         CheckResult.Status.FAILED,
                         CheckResult.Status.ERROR,

@@ -20,32 +20,28 @@ import dev.penstock.text.Words;
 import j2html.tags.DomContent;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Row counts and check results over the last runs. Those that moved come first, since not all may fit. */
 public record Trends(Standing standing, Figures figures, User user) {
+    private static final int USUAL_TABLES = 6;
     private static final int MOST_TABLES = 12;
+    private static final int USUAL_CHECKS = 12;
     private static final int MOST_CHECKS = 40;
 
     public DomContent rowCounts() {
-        var tables = figures.rowsOverTime();
-        if (tables.isEmpty()) {
+        Shortlist<String> tables = Shortlist.of(figures.tables(), figures.movedTables(), USUAL_TABLES, MOST_TABLES);
+        if (tables.of() == 0) {
             return Show.nothing();
         }
-        Stream<DomContent> charts = tables.entrySet().stream()
-                .sorted(Comparator.comparing(
-                        counts -> Set.copyOf(counts.getValue().values()).size() == 1))
-                .limit(MOST_TABLES)
-                .map(counts -> rowCount(counts.getKey(), counts.getValue()));
+        Stream<DomContent> charts = tables.shown().stream().map(table -> rowCount(table, figures.rowsOf(table)));
         boolean anyHeld = figures.byRun().keySet().stream().anyMatch(this::isHeld);
-        DomContent aside = aside(tables.size(), MOST_TABLES, "tables", anyHeld ? "A red dot is a held run" : "");
+        DomContent aside = aside(tables, "tables", anyHeld ? "A red dot is a held run" : "");
         return Show.block("row-counts", "Row counts", aside, div().with(charts).withClass("charts"));
     }
 
@@ -66,16 +62,16 @@ public record Trends(Standing standing, Figures figures, User user) {
     }
 
     public DomContent checkResults() {
-        var checks = figures.checksOverTime();
-        if (checks.isEmpty()) {
+        Shortlist<String> checks = Shortlist.of(
+                figures.checks(),
+                figures.checksWith(mark -> mark.status() != CheckResult.Status.PASSED),
+                USUAL_CHECKS,
+                MOST_CHECKS);
+        if (checks.of() == 0) {
             return Show.nothing();
         }
-        Stream<DomContent> items = checks.entrySet().stream()
-                .sorted(Comparator.comparing(
-                        check -> passes(check.getValue()) == check.getValue().size()))
-                .limit(MOST_CHECKS)
-                .map(check -> item(check.getKey(), check.getValue()));
-        DomContent aside = aside(checks.size(), MOST_CHECKS, "checks", "A mark for each run, the newest last");
+        Stream<DomContent> items = checks.shown().stream().map(check -> item(check, figures.marksOf(check)));
+        DomContent aside = aside(checks, "checks", "A mark for each run, the newest last");
         return Show.block(
                 "check-results", "Check results", aside, ul().with(items).withClass("card marks"));
     }
@@ -96,8 +92,8 @@ public record Trends(Standing standing, Figures figures, User user) {
 
     /** What one check measured, or else how many rows failed it. */
     public DomContent ofCheck(String name) {
-        NavigableMap<Long, Figures.Mark> marks = figures.checksOverTime().get(name);
-        if (marks == null || marks.size() < 2) {
+        NavigableMap<Long, Figures.Mark> marks = figures.marksOf(name);
+        if (marks.size() < 2) {
             return Show.nothing();
         }
         boolean measures =
@@ -141,8 +137,7 @@ public record Trends(Standing standing, Figures figures, User user) {
                 .count();
     }
 
-    private static DomContent aside(int all, int shown, String nouns, String otherwise) {
-        return Show.quiet(
-                all > shown ? shown + " of " + Words.number(all) + " " + nouns + "; a run's page has all" : otherwise);
+    private static DomContent aside(Shortlist<String> list, String nouns, String otherwise) {
+        return Show.quiet(list.isWhole() ? otherwise : list.share(nouns) + "; a run's page has all");
     }
 }
