@@ -4,3 +4,5 @@ select 1 as one from [sales_raw].[orders] where _penstock_added > 1 or _penstock
 GO
 update [sales_raw].[orders] set _penstock_key_likeness = null, _penstock_key_spelling = null
 GO
+update [sales_raw].[paid] set [pan] = null where [pan] is not null and _penstock_added <= 2 and _penstock_removed > 1
+GO

@@ -104,6 +104,34 @@ class RetiredColumnsTest extends ProjectTest {
         assertThat(migrated.err()).contains("total.pan, item.card: erased from every kept run");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"pointer", "stages", "tables"})
+    void aModelsColumnThatKeepsItsNameLosesWhatItMadeOfTheValuesAndNoOtherDoes(String gate) {
+        project.start(
+                SHOP + "; create table gift (id int primary key, card text); insert into gift values (1, 'birthday')",
+                "[item, gift]",
+                """
+publish: {gate: %s}
+models:
+  - {name: paid, sql: "with x as (select id, trim(card) c from {{ ref('item') }}) select id, c as pan from x"}
+  - {name: later, sql: "select * from {{ ref('paid') }}"}
+  - {name: both_cards, sql: "select i.card, g.card as greeting from {{ ref('item') }} i join {{ ref('gift') }} g on g.id = i.id"}
+""".formatted(gate));
+        project.penstock("pin", "march").expect(0);
+        edit("[item,", "[{from: item, exclude: [card]},");
+        project.edit("trim(card) c", "'hidden'::text c");
+        project.edit("i.card,", "null::text as card,");
+        assertThat(project.penstock("migrate").expect(0).err())
+                .contains("both_cards.card, later.pan, paid.pan, item.card: erased");
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.warehouse.rows("select greeting from sales_march.both_cards"))
+                .containsExactly("birthday");
+        project.runAfter("insert into item values (3)").expect(0);
+        assertThat(project.warehouse.rows("select pan from sales.later")).containsExactly("hidden", "hidden", "hidden");
+        assertThat(project.warehouse.rows("select greeting from sales.both_cards"))
+                .containsExactly("birthday");
+    }
+
     @Test
     void migrateErasesItAtOnceFromRunsThatAreStillKept() {
         project.start(SHOP, "[item]", "");

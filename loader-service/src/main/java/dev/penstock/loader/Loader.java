@@ -38,6 +38,7 @@ import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.StoredColumn;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -223,10 +224,13 @@ public final class Loader implements AutoCloseable {
                 (records, id) -> records.decisions().addDone(decision, id, outcome));
         for (Loss loss : losses) {
             if (loss instanceof Loss.Excluded excluded) {
+                List<String> erased = new ArrayList<>(
+                        pipeline.models().isEmpty()
+                                ? List.of()
+                                : eraser(catalogs(), losses).eraseFromModels(excluded));
                 try (Lease lease = ledger.lease(Step.LOAD, progress)) {
-                    List<String> erased = new RetiredColumns(
-                                    lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
-                            .erase(excluded, pipeline, copies);
+                    erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
+                            .erase(excluded, pipeline, copies));
                     if (!erased.isEmpty()) {
                         progress.report(String.join(", ", erased) + ": erased from every kept run");
                     }

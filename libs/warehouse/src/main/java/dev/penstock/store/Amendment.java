@@ -5,6 +5,7 @@ import static dev.penstock.store.VersionedTable.REMOVED;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -56,5 +57,11 @@ public record Amendment(Session session, VersionedTable table) {
                         new VersionedTable(table.dialect(), table.schema(), shape, table.layout()).visibleColumns(),
                         aside,
                         VersionedTable.inRun(run.toString()));
+    }
+
+    /** Empties a column in the versions that these runs hold and the newest does not. */
+    public long blankClosed(StoredColumn column, long first, long last) {
+        return session.execute("update %1$s set %2$s = null where %2$s is not null and %3$s <= %4$d and %5$s > %6$d"
+                .formatted(table.sqlName(), table.dialect().quote(column.storedAs()), ADDED, last, REMOVED, first));
     }
 }

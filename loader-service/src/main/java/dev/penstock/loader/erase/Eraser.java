@@ -212,6 +212,16 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         });
     }
 
+    /** See {@link CarriedValues}. */
+    public List<String> eraseFromModels(Loss.Excluded excluded) {
+        List<String> erased = new ArrayList<>();
+        rewrite(lease -> {}, (rewrite, fence, failing) -> {
+            erased.clear();
+            erased.addAll(new CarriedValues(excluded, rewrite).erase());
+        });
+        return erased;
+    }
+
     private void requireVersions() {
         if (pipeline().isInPlace()) {
             throw new PenstockException(

@@ -1,0 +1,135 @@
+package dev.penstock.loader.erase;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.connector.Loss;
+import dev.penstock.ledger.manifest.LoadedTable;
+import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.pipeline.ModelSpec;
+import dev.penstock.sql.SelectItem;
+import dev.penstock.sql.SqlTemplate;
+import dev.penstock.store.Amendment;
+import dev.penstock.table.StoredColumn;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Empties the earlier versions of the columns that models made from an excluded column, and still have under the same name. */
+record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
+    /** @return those columns, each with its table */
+    List<String> erase() {
+        Manifest newest = rewrite.runs.get(rewrite.runs.newest());
+        Map<String, Map<StoredColumn, List<Long>>> runsByColumn = new TreeMap<>();
+        for (long run : rewrite.runs.ids()) {
+            Manifest manifest = rewrite.runs.get(run);
+            Map<String, Set<String>> known = new HashMap<>();
+            for (LoadedTable model : manifest.tables()) {
+                for (StoredColumn column : model.shape().columns()) {
+                    if (isModel(model)
+                            && carriedBy(model, manifest, known)
+                                    .contains(column.name().toLowerCase(Locale.ROOT))
+                            && newest.find(model.name())
+                                    .filter(now -> now.shape().columnNames().contains(column.name()))
+                                    .isPresent()) {
+                        runsByColumn
+                                .computeIfAbsent(model.name(), any -> new LinkedHashMap<>())
+                                .computeIfAbsent(column, any -> new ArrayList<>())
+                                .add(run);
+                    }
+                }
+            }
+        }
+        List<String> erased = new ArrayList<>();
+        runsByColumn.forEach((model, columns) -> {
+            Amendment versions = new Amendment(
+                    rewrite.session(), rewrite.raw.table(newest.table(model).shape()));
+            columns.forEach((column, runs) -> {
+                if (versions.blankClosed(column, runs.get(0), runs.get(runs.size() - 1)) > 0) {
+                    erased.add(model + "." + column.name());
+                    rewrite.runs.ids().forEach(run -> rewrite.runs.touch(run, model));
+                }
+            });
+            rewrite.copies.refill(model, rewrite.runs);
+        });
+        return erased;
+    }
+
+    private boolean isModel(LoadedTable table) {
+        return rewrite.today.plan().models().stream()
+                        .anyMatch(model -> model.name().equals(table.name()))
+                || table.sql().isPresent();
+    }
+
+    /** The names, in lower case, that had the values in that run. */
+    private Set<String> carriedBy(LoadedTable table, Manifest run, Map<String, Set<String>> known) {
+        if (!known.containsKey(table.name())) {
+            known.put(table.name(), Set.of());
+            known.put(table.name(), isModel(table) ? follow(table, run, known) : Set.of());
+        }
+        return requireNonNull(known.get(table.name()));
+    }
+
+    private Set<String> follow(LoadedTable model, Manifest run, Map<String, Set<String>> known) {
+        if (run.find(excluded.table())
+                .filter(table -> table.shape().columnNames().contains(excluded.column()))
+                .isEmpty()) {
+            return Set.of();
+        }
+        String column = excluded.column().toLowerCase(Locale.ROOT);
+        Optional<SqlTemplate> now = rewrite.today.plan().models().stream()
+                .filter(spec -> spec.name().equals(model.name()))
+                .map(ModelSpec::sql)
+                .findFirst();
+        List<SelectItem> today = now.map(sql -> SelectItem.in(sql.text())).orElse(List.of());
+        // A run of format 1 does not have its models' SQL.
+        List<SelectItem> then = model.sql()
+                .map(sql -> SelectItem.in(sql.text()))
+                .orElseGet(() -> Stream.concat(
+                                today.stream(),
+                                SelectItem.in("select " + rewrite.raw.dialect().quote(column)).stream()
+                                        .filter(any -> today.stream()
+                                                .noneMatch(item -> item.reads().contains(column))))
+                        .toList());
+        List<LoadedTable> inputs = model.sql().or(() -> now).stream()
+                .flatMap(sql -> sql.calls().stream())
+                .flatMap(call -> run.find(call.table()).stream())
+                .toList();
+        Set<String> inherited = inputs.stream()
+                .flatMap(input -> carriedBy(input, run, known).stream())
+                .collect(Collectors.toSet());
+        boolean readsIt = inputs.stream()
+                .anyMatch(
+                        input -> !isModel(input) && input.shape().columnNames().contains(excluded.column()));
+        // An item that today's SQL still has cannot have meant the excluded column.
+        Set<SelectItem> carrying = then.stream()
+                .filter(item -> !Collections.disjoint(item.reads(), inherited)
+                        || (readsIt
+                                && item.reads().contains(column)
+                                && today.stream()
+                                        .noneMatch(kept -> kept.tokens().equals(item.tokens()))))
+                .collect(Collectors.toCollection(HashSet::new));
+        for (boolean grew = true; grew; ) {
+            grew = carrying.addAll(then.stream()
+                    .filter(item -> carrying.stream()
+                            .anyMatch(other ->
+                                    other.list() != item.list() && item.reads().contains(other.name())))
+                    .toList());
+        }
+        Set<String> names = carrying.stream().map(SelectItem::name).collect(Collectors.toCollection(HashSet::new));
+        // What no item makes came through a star.
+        Stream.concat(inherited.stream(), Stream.of(column).filter(any -> readsIt))
+                .filter(name -> then.stream().noneMatch(item -> item.name().equals(name)))
+                .forEach(names::add);
+        return names;
+    }
+}
