@@ -2,7 +2,6 @@ package dev.penstock.loader;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.ledger.Erasures;
@@ -127,14 +126,9 @@ final class LoaderJob implements Job {
     }
 
     private Turn loadIfOwed(Wake wake) {
-        List<Payload.LoadRequested> requests = wake.events().stream()
-                .map(Event::data)
-                .filter(Payload.LoadRequested.class::isInstance)
-                .map(Payload.LoadRequested.class::cast)
-                .toList();
-        owed |= !requests.isEmpty()
-                || hasCome(changes.due())
-                || ((wake.sweep() || ledger.isMetered()) && ledger.recall(Step.LOAD, LoaderJob::leftUndone));
+        boolean asked = wake.events().stream().anyMatch(event -> event.data() instanceof Payload.LoadRequested);
+        owed |= hasCome(changes.due())
+                || ((asked || wake.sweep() || ledger.isMetered()) && ledger.recall(Step.LOAD, LoaderJob::leftUndone));
         Set<Step> waiting = ledger.isMetered()
                 ? ledger.recall(Step.LOAD, records -> new OwedWork(records).waiting())
                 : EnumSet.noneOf(Step.class);
@@ -146,11 +140,7 @@ final class LoaderJob implements Job {
         Optional<Long> sealed = Optional.empty();
         if (owed) {
             PendingRequests pending = PendingRequests.pending(ledger);
-            label = pending.label()
-                    .or(() -> requests.stream()
-                            .flatMap(request -> Stream.ofNullable(request.label()))
-                            .reduce((earlier, later) -> later))
-                    .or(() -> label);
+            label = pending.label().or(() -> label);
             // Before the load, since a change that is announced while it runs may have missed its cut.
             changes.forget();
             sealed = pending.answerWith(() -> loader.loadIf(new Loader.Request(label, List.of()), records -> true));

@@ -115,12 +115,27 @@ class LoaderJobTest {
         return ledger.read(records -> records.runs().newest());
     }
 
-    private static Wake requests(String... labels) {
-        return new Wake(
-                Stream.of(labels)
-                        .map(label -> Event.of("sales", Instant.EPOCH, new Payload.LoadRequested(label)))
-                        .toList(),
-                false);
+    /** As the service leaves them: in the ledger. */
+    private Wake requests(String... labels) {
+        List<Event> events = Stream.of(labels)
+                .map(label -> Event.of("sales", Instant.EPOCH, new Payload.LoadRequested(label)))
+                .toList();
+        for (int i = 0; i < labels.length; i++) {
+            String id = events.get(i).id();
+            String label = labels[i];
+            clock.advance(Duration.ofNanos(1000));
+            ledger.note(records -> new Requests(records).keep(id, label));
+        }
+        return new Wake(events, false);
+    }
+
+    @Test
+    void theLateEventOfARequestThatWasAnsweredStartsNoLoad() {
+        restart(null);
+        assertThat(loadsAt("PT0S", SWEEP)).isTrue();
+        Wake request = requests("nightly");
+        assertThat(loadsAt("PT1S", request)).isTrue();
+        assertThat(loadsAt("PT2S", request)).isFalse();
     }
 
     @Test

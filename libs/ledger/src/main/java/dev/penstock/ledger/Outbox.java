@@ -8,11 +8,13 @@ import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,12 @@ public record Outbox(Records records) {
     private static final int AT_ONCE = 500;
 
     public void add(Step step, @Nullable Long run, Payload payload) {
+        add(UUID.randomUUID(), step, run, payload);
+    }
+
+    void add(UUID id, Step step, @Nullable Long run, Payload payload) {
         Instant now = records.now();
-        Event event = Event.of(records.pipeline(), now, payload);
+        Event event = new Event(id.toString(), records.pipeline(), now.truncatedTo(ChronoUnit.MILLIS), payload);
         records.execute(
                 "insert into dq.outbox (event_id, step, run_id, occurred_at, body, pipeline) values (?, ?, ?, ?, ?, ?)",
                 event.id(),

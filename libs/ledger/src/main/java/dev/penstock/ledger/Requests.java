@@ -4,6 +4,7 @@ import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.text.Digest;
 import dev.penstock.warehouse.jdbc.Row;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dq.request}: loads that someone has asked for. Anyone may add one; the loader serves them. */
@@ -48,14 +50,20 @@ public record Requests(Records records) {
             return;
         }
         add(id, by, reason);
-        records.outbox().add(Step.LOAD, null, new Payload.LoadRequested(id));
+        records.outbox().add(echoOf(id), Step.LOAD, null, new Payload.LoadRequested(id));
     }
 
     /** Records a request that came over the bus, unless it is the echo of one that was submitted here. */
     public void keep(String eventId, @Nullable String label) {
-        if (find(eventId).isEmpty() && (label == null || find(label).isEmpty())) {
+        if (find(eventId).isEmpty()
+                && (label == null || !echoOf(label).toString().equals(eventId))) {
             add(eventId, BUS, Objects.requireNonNullElse(label, ""));
         }
+    }
+
+    /** The id of the event that announces a request. */
+    private UUID echoOf(String id) {
+        return UUID.nameUUIDFromBytes((records.pipeline() + "/" + id).getBytes(StandardCharsets.UTF_8));
     }
 
     private void add(String id, String by, String reason) {

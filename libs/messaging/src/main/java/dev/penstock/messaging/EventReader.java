@@ -41,4 +41,9 @@ record EventReader(Bus bus, String group, Listener<Event> listener) implements L
     public void rebalanced() {
         listener.rebalanced();
     }
+
+    @Override
+    public boolean holdsUnsaved() {
+        return listener.holdsUnsaved();
+    }
 }

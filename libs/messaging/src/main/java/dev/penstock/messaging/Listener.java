@@ -7,4 +7,9 @@ public interface Listener<T> {
 
     /** This member has been given partitions, and with them whatever their last owner left undone. */
     void rebalanced();
+
+    /** While true, messages go on coming, but the bus is not told that they were taken, so that a crash brings them again. */
+    default boolean holdsUnsaved() {
+        return false;
+    }
 }

@@ -111,6 +111,35 @@ public abstract class BusContract {
     }
 
     @Test
+    void whatAListenerHasNotSavedComesAgain() {
+        List<Event> received = new CopyOnWriteArrayList<>();
+        List<Event> sent = List.of(passed(1), passed(2));
+        bus.send(sent);
+        Listener<Event> unsaving = new Listener<>() {
+            @Override
+            public void receive(Event event) {
+                if (event.pipeline().equals(pipeline)) {
+                    received.add(event);
+                }
+            }
+
+            @Override
+            public void rebalanced() {}
+
+            @Override
+            public boolean holdsUnsaved() {
+                return true;
+            }
+        };
+        for (int times : List.of(1, 2)) {
+            try (Subscription unused = bus.subscribe(group, Set.of(Topic.AUDITS), unsaving)) {
+                await().atMost(TIMEOUT).until(() -> received.size() == times * sent.size());
+            }
+        }
+        assertThat(received).startsWith(sent.get(0), sent.get(1)).endsWith(sent.get(0), sent.get(1));
+    }
+
+    @Test
     void aGroupResumesWhereItLeftOff() {
         List<Event> received = new CopyOnWriteArrayList<>();
         List<Event> sent = List.of(passed(1), passed(2));

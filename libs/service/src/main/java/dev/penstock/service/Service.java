@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Payload;
-import dev.penstock.contracts.Step;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.messaging.Bus;
@@ -73,7 +72,7 @@ public final class Service implements AutoCloseable {
         this.clock = clock;
         this.observer = observer;
         try {
-            pipelines.forEach(pipeline -> workers.put(pipeline.name(), workerFor(pipeline)));
+            pipelines.forEach(pipeline -> workers.put(pipeline.name(), workerFor(pipeline, new BusRequests())));
             followed.addAll(role.follow(bus));
             this.subscription = bus.subscribe("penstock-" + role.step().word(), role.topics(), new Dispatcher());
         } catch (RuntimeException e) {
@@ -87,7 +86,7 @@ public final class Service implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The pool is given back however the worker ends.
-    private Worker workerFor(Pipeline pipeline) {
+    private Worker workerFor(Pipeline pipeline, BusRequests requests) {
         DatabaseSpec spec = settings.warehouseOf(pipeline);
         Ledger ledger = new Ledger(warehouses.borrow(spec), pipeline.name(), clock);
         Worker worker = new Worker(
@@ -96,6 +95,7 @@ public final class Service implements AutoCloseable {
                 ledger,
                 bus,
                 new Journal(pipeline.name(), role.step(), spec, clock, observer),
+                requests,
                 settings.sweep());
         worker.stopped().thenRun(() -> {
             leaving.remove(pipeline.name(), worker);
@@ -127,7 +127,7 @@ public final class Service implements AutoCloseable {
     }
 
     private void replace(Optional<Worker> before, Pipeline pipeline) {
-        Worker worker = workerFor(pipeline);
+        Worker worker = workerFor(pipeline, before.map(Worker::requests).orElseGet(BusRequests::new));
         workers.put(pipeline.name(), worker);
         before.ifPresent(old -> old.inbox().close());
         worker.start(before);
@@ -203,20 +203,6 @@ public final class Service implements AutoCloseable {
                         worker.served().pipeline().name(),
                         role.step().word()));
         warehouses.close();
-        handBackRequests();
-    }
-
-    /** Wakes another replica at once, and saves the requests that came while the ledger could not be reached. */
-    private void handBackRequests() {
-        List<Event> requests = workers.values().stream()
-                .flatMap(worker -> worker.unserved().stream())
-                .filter(event -> role.step() == Step.LOAD && event.data() instanceof Payload.LoadRequested)
-                .toList();
-        try {
-            bus.send(requests);
-        } catch (PenstockException e) {
-            LOG.log(Level.WARNING, "Requests for a load could not be handed back. {0}", e.getMessage());
-        }
     }
 
     private final class Dispatcher implements Listener<Event> {
@@ -232,6 +218,12 @@ public final class Service implements AutoCloseable {
                 }
                 return worker;
             });
+        }
+
+        @Override
+        public boolean holdsUnsaved() {
+            return workers.values().stream()
+                    .anyMatch(worker -> !worker.requests().unsaved().isEmpty());
         }
 
         @Override

@@ -5,7 +5,6 @@ import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Ledger;
-import dev.penstock.ledger.Requests;
 import dev.penstock.messaging.Bus;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.service.telemetry.Standings;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +35,7 @@ final class Worker {
     private final Ledger ledger;
     private final Journal journal;
     private final Relay relay;
+    private final BusRequests requests;
     /** How often the job is asked whether it suspects work, where a sweep would wake the warehouse. */
     private final Optional<Duration> glance;
 
@@ -49,10 +48,16 @@ final class Worker {
     private int failedRelays;
     private volatile boolean relayOwed;
     private boolean announcedOnBus;
-    private volatile List<Event> serving = List.of();
-    private volatile boolean ledgerDown;
 
-    Worker(Role role, Pipeline pipeline, Ledger ledger, Bus bus, Journal journal, Optional<Duration> sweep) {
+    Worker(
+            Role role,
+            Pipeline pipeline,
+            Ledger ledger,
+            Bus bus,
+            Journal journal,
+            BusRequests requests,
+            Optional<Duration> sweep) {
+        this.requests = requests;
         this.glance = sweep.filter(every -> ledger.isMetered());
         this.role = role;
         this.pipeline = pipeline;
@@ -70,30 +75,19 @@ final class Worker {
         return inbox;
     }
 
-    /**
-     * A request from the bus is the one event that the ledger knows nothing of, so it goes there before the bus is told
-     * that it was taken. An outage must not hold up the consumer, which other warehouses share: then it waits in memory.
-     */
     void keepRequest(Event event) {
-        if (step == Step.LOAD && !ledgerDown && event.data() instanceof Payload.LoadRequested request) {
-            try {
-                ledger.note(records -> new Requests(records).keep(event.id(), request.label()));
-            } catch (PenstockException e) {
-                ledgerDown = true;
-            }
+        if (step == Step.LOAD) {
+            requests.take(event, ledger);
         }
+    }
+
+    BusRequests requests() {
+        return requests;
     }
 
     /** Completes once its inbox has been closed, and its last turn has ended. */
     CompletableFuture<Void> stopped() {
         return stopped;
-    }
-
-    /** The events that it has taken from the bus, and has not finished acting on. */
-    List<Event> unserved() {
-        return Stream.concat(serving.stream(), inbox.events().stream())
-                .distinct()
-                .toList();
     }
 
     /** @param predecessor it finishes its turn first, and leaves its events to this one */
@@ -113,7 +107,7 @@ final class Worker {
         try {
             predecessor.ifPresent(before -> {
                 before.stopped.join();
-                inbox.putBack(new Wake(before.unserved(), true));
+                inbox.putBack(new Wake(before.inbox.events(), true));
                 announcedOnBus = before.announcedOnBus;
             });
             Duration wait = IDLE;
@@ -175,7 +169,7 @@ final class Worker {
     /** Returns how long to wait if nothing arrives. */
     private Duration turn(Wake wake) {
         Duration wait;
-        serving = wake.events();
+
         journal.betweenRuns();
         boolean afterFault = failures > 0 || failedRelays > 0 || relayOwed;
         relayOwed = false;
@@ -183,6 +177,7 @@ final class Worker {
             if (wake.sweep() || afterFault || !ledger.isMetered()) {
                 ledger.forget(step);
             }
+            requests.save(ledger);
             Turn turn = job().work(wake);
             journal.betweenRuns();
             recovered();
@@ -199,7 +194,7 @@ final class Worker {
             // Whoever does the work next tells of a real fault. This one may come of the stop itself.
             wait = inbox.isClosed() ? IDLE : failed(e);
         }
-        serving = List.of();
+
         turns.incrementAndGet();
         // A sweep also sends what another service, or `penstock run`, left unsent; so must its retry.
         boolean everyStep = wake.sweep() || failedRelays > 0 || (ledger.isMetered() && (afterFault || relayOwed));
@@ -216,7 +211,6 @@ final class Worker {
         }
         failures = 0;
         announcedOnBus = false;
-        ledgerDown = false;
     }
 
     private Duration failed(Throwable error) {

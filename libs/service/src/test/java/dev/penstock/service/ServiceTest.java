@@ -215,10 +215,10 @@ class ServiceTest {
 
         request(sales, "nightly");
         request(sales, "nightly");
-
-        await().atMost(TIMEOUT).until(() -> seen.size() == 3);
+        request(sales, "from the API");
+        await().atMost(TIMEOUT).until(() -> seen.size() == 4);
         assertThat(database.rows("select requested_by, reason from dq.request where served_at is null"))
-                .containsExactlyInAnyOrder("ann|", "the bus|nightly", "the bus|nightly");
+                .containsExactlyInAnyOrder("ann|", "the bus|nightly", "the bus|nightly", "the bus|from the API");
     }
 
     @Test
@@ -377,6 +377,21 @@ class ServiceTest {
                 .map(Payload::getClass)
                 .map(Class::getSimpleName)
                 .containsExactly("StepFailed", "WarehouseUnreachable", "StepRecovered", "LoadCompleted");
+        assertThat(database.rows("select reason from dq.request")).contains("while down");
+    }
+
+    @Test
+    void aRequestThatComesDuringAnOutageOutlastsItsProcess() throws IOException {
+        Service cutOff = start(
+                kafka,
+                List.of(pipeline(sales, "url: 'jdbc:postgresql://127.0.0.1:" + Ports.free() + "/none', user: nobody")),
+                (name, ledger) -> wake -> Turn.DONE);
+        requestInOrder(sales, "during the outage");
+        await().atMost(TIMEOUT).until(() -> !announced.isEmpty());
+        cutOff.close();
+        start(kafka, ServiceTest::completing);
+        awaitAnnounced(COMPLETED);
+        assertThat(database.rows("select reason from dq.request")).containsExactly("during the outage");
     }
 
     @Test
@@ -483,7 +498,7 @@ class ServiceTest {
     }
 
     @Test
-    void aStopRollsBackLongWorkRaisesNoAlarmAndHandsItsRequestToTheNextReplica() {
+    void aStopRollsBackLongWorkRaisesNoAlarmAndLeavesItsRequestToTheNextReplica() {
         CompletableFuture<Void> begun = new CompletableFuture<>();
         CompletableFuture<Void> closed = new CompletableFuture<>();
         Service first = start(kafka, ledger -> new Job() {
@@ -509,7 +524,10 @@ class ServiceTest {
 
         first.close();
         await().atMost(TIMEOUT).until(closed::isDone);
+        assertThat(database.rows("select reason from dq.request where served_at is null"))
+                .containsExactly("long");
         start(kafka, ServiceTest::completing);
+        request(sales, "next");
 
         awaitAnnounced(COMPLETED);
         assertThat(announced).containsExactly(COMPLETED);

@@ -103,8 +103,12 @@ final class EventHubsSubscription implements Subscription {
     }
 
     private void save() {
+        Map<Partition, EventContext> heard = Map.copyOf(unsaved);
+        if (listener.holdsUnsaved()) {
+            return;
+        }
         try {
-            unsaved.forEach((partition, context) -> {
+            heard.forEach((partition, context) -> {
                 checkpoints.await(Mono.defer(context::updateCheckpointAsync));
                 unsaved.remove(partition, context);
             });

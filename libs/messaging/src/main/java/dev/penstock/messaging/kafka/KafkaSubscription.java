@@ -70,6 +70,7 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
         try {
             consumer.subscribe(topics.keySet(), this);
             long lastProbe = System.nanoTime();
+            boolean uncommitted = false;
             while (running) {
                 ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
                 for (ConsumerRecord<String, byte[]> record : records) {
@@ -78,8 +79,10 @@ final class KafkaSubscription implements Subscription, ConsumerRebalanceListener
                             requireNonNullElse(record.key(), ""),
                             requireNonNullElse(record.value(), new byte[0])));
                 }
-                if (!records.isEmpty()) {
+                uncommitted |= !records.isEmpty();
+                if (uncommitted && !listener.holdsUnsaved()) {
                     consumer.commitAsync();
+                    uncommitted = false;
                 }
                 if (System.nanoTime() - lastProbe > PROBE_EVERY.toNanos()) {
                     answering = answers(consumer);
