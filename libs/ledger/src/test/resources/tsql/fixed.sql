@@ -249,12 +249,6 @@ insert into dq.resumption (decision_id, newest_run, pipeline) values (?, ?, ?)
 GO
 update dq.resumption set first_run = case when newest_run < ? then ? else 0 end where first_run is null and decision_id = ? and pipeline = ?
 GO
-select run_id, verdict, audited_at from dq.audit_run where pipeline = ?
-GO
-select l.run_id, l.verdict, l.published_at
-from dq.run r join dq.publish_log l on l.pipeline = r.pipeline and l.run_id = r.run_id
-where r.pipeline = ? order by l.ordinal
-GO
 select manifest, ordinal from dq.run_draft where run_id = ? and pipeline = ?
 union all select manifest, 0 from dq.run where run_id = ? and pipeline = ?
 order by ordinal desc

@@ -222,7 +222,6 @@ final class LedgerSchema {
         addWhatIsMissing(session, tables);
         tables.index(session, new TableName("dq", "publish_log"), List.of("pipeline", "ordinal"), Optional.empty());
         tables.index(session, new TableName("dq", "request"), List.of("pipeline", "served_at"), Optional.empty());
-        indexPublishesByRun(session, tables);
         LedgerConstraints.addToNew(session, dialect);
         tables.create(session, FORMAT_TABLE, List.of(VERSION));
         session.execute("insert into dq.format (version) values (?)", LedgerFormat.CURRENT.number());
@@ -288,10 +287,5 @@ final class LedgerSchema {
 
     private static Column time(String name) {
         return new Column(name, TIME);
-    }
-
-    /** The log is kept for ever, and is mostly asked about the few runs that are. */
-    static void indexPublishesByRun(Session session, Tables tables) {
-        tables.index(session, new TableName("dq", "publish_log"), List.of("pipeline", "run_id"), Optional.empty());
     }
 }

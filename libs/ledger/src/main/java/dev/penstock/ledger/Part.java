@@ -66,7 +66,7 @@ enum Part {
     /** Only a decision moves the gate back, so this tells which kept runs are good, and does not grow with the log. */
     PUBLISHES(
             "publish_log",
-            "run_id ordinal",
+            "run_id ordinal audit_ts published_at verdict previous_run",
             "pipeline = ? and run_id in (select run_id from dq.run where pipeline = ? union select run_id from dq.decision where pipeline = ?)",
             PUBLISH),
     RESUMPTION("resumption", "decision_id first_run", "pipeline = ?", LOAD, PUBLISH, ALERT),

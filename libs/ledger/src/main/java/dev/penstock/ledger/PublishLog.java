@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.warehouse.jdbc.Row;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dq.publish_log}: every move of the gate that happened, kept for ever. */
@@ -43,8 +46,26 @@ public record PublishLog(Records records) {
 
     /** The last time that the run was published. */
     public Optional<Entry> of(long run) {
-        return records.first(
-                SELECT + " where run_id = ? and pipeline = ? order by ordinal desc", PublishLog::entry, run);
+        return inOrder(records.known(Part.PUBLISHES))
+                .filter(entry -> entry.run() == run)
+                .reduce((earlier, later) -> later)
+                .or(() -> records.first(
+                        SELECT + " where run_id = ? and pipeline = ? order by ordinal desc", PublishLog::entry, run));
+    }
+
+    /** Those of the runs that are kept, and some others, in the order in which they happened. */
+    Stream<Entry> ofKeptRuns() {
+        return inOrder(records.rows(Part.PUBLISHES));
+    }
+
+    private static Stream<Entry> inOrder(Stream<Cells> rows) {
+        return rows.sorted(Comparator.comparingLong(row -> row.number("ordinal")))
+                .map(row -> new Entry(
+                        row.number("run_id"),
+                        row.instantOrNull("audit_ts"),
+                        row.instant("published_at"),
+                        row.text("verdict"),
+                        row.numberOrNull("previous_run")));
     }
 
     /** In the order in which they happened. */
@@ -64,13 +85,11 @@ public record PublishLog(Records records) {
 
     /** The runs that are still kept, have been published, and have not been rolled back since. */
     public Set<Long> goodRuns() {
-        List<Position> log = records.rows(Part.PUBLISHES)
-                .map(row -> new Position(row.number("run_id"), row.number("ordinal")))
-                .sorted(Comparator.comparingLong(Position::ordinal).reversed())
-                .toList();
+        List<Entry> log = new ArrayList<>(ofKeptRuns().toList());
+        Collections.reverse(log);
         Set<Long> good = new HashSet<>();
         long lowestSince = Long.MAX_VALUE;
-        for (Position entry : log) {
+        for (Entry entry : log) {
             if (entry.run() <= lowestSince) {
                 good.add(entry.run());
                 lowestSince = entry.run();
@@ -82,8 +101,6 @@ public record PublishLog(Records records) {
                 .collect(toSet()));
         return good;
     }
-
-    private record Position(long run, long ordinal) {}
 
     /** Those that a rollback can go back to. */
     public SortedSet<Long> goodRunsBefore(long run) {

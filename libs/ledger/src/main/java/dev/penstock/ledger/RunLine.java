@@ -26,14 +26,17 @@ public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish,
 
     /** The runs that are kept, newest first. */
     public static List<RunLine> all(Records records) {
-        Map<Long, Audit> audits = firstOfEach(records.list(
-                "select run_id, verdict, audited_at from dq.audit_run where pipeline = ?",
-                row -> Map.entry(row.number(1), new Audit(row.word(2, Verdict.Outcome.class), row.instant(3)))));
-        Map<Long, Publish> publishes = firstOfEach(records.list(
-                """
-                select l.run_id, l.verdict, l.published_at
-                from dq.run r join dq.publish_log l on l.pipeline = r.pipeline and l.run_id = r.run_id
-                where r.pipeline = ? order by l.ordinal""", row -> Map.entry(row.number(1), new Publish(row.text(2), row.instant(3)))));
+        Map<Long, Audit> audits = records.rows(Part.VERDICTS)
+                .collect(toMap(
+                        row -> row.number("run_id"),
+                        row -> new Audit(row.word("verdict", Verdict.Outcome.class), row.instant("audited_at")),
+                        (first, later) -> first));
+        Map<Long, Publish> publishes = records.publishLog()
+                .ofKeptRuns()
+                .collect(toMap(
+                        PublishLog.Entry::run,
+                        entry -> new Publish(entry.verdict(), entry.publishedAt()),
+                        (first, later) -> first));
         Set<Long> good = records.publishLog().goodRuns();
         return records.runs().all().stream()
                 .filter(run -> run.state() != RunState.EXPIRED)
@@ -43,10 +46,6 @@ public record RunLine(Run run, Optional<Audit> audit, Optional<Publish> publish,
                         Optional.ofNullable(publishes.get(run.id())),
                         publishes.containsKey(run.id()) && !good.contains(run.id())))
                 .toList();
-    }
-
-    private static <T> Map<Long, T> firstOfEach(List<Map.Entry<Long, T>> entries) {
-        return entries.stream().collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, later) -> first));
     }
 
     public long id() {
