@@ -44,8 +44,9 @@
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
     <test.containers>false</test.containers>
-    <!-- A test mostly waits for its servers, so two JVMs, each with servers of its own, run them side by side. -->
-    <test.forks>2</test.forks>
+    <!-- Each JVM starts servers of its own, so only a module with many tests, or tests that mostly wait, takes several. -->
+    <test.forks>1</test.forks>
+    <test.forks.several>3</test.forks.several>
     <test.spark>false</test.spark>
     <!-- Tests run in a zone with clock changes, so that code which leans on the JVM's zone fails. -->
     <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
@@ -391,7 +392,7 @@
       <id>containers</id>
       <properties>
         <test.containers>true</test.containers>
-        <test.forks>1</test.forks>
+        <test.forks.several>1</test.forks.several>
       </properties>
     </profile>
 

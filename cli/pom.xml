@@ -11,6 +11,10 @@
   <artifactId>penstock-cli</artifactId>
   <description>The penstock command and the demo.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <!-- The command calls the services' plain Java; Quarkus runs only in their own processes. -->
     <dependency>

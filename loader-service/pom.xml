@@ -11,6 +11,10 @@
   <artifactId>penstock-loader-service</artifactId>
   <description>Reads sources, builds models and seals runs.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

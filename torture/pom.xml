@@ -11,6 +11,10 @@
   <artifactId>penstock-torture</artifactId>
   <description>Tries to break the guarantees with faults, and checks them without the product's code.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <!-- At run time it takes these from the command's libraries. -->
     <dependency>

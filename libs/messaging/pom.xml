@@ -11,6 +11,10 @@
   <artifactId>penstock-messaging</artifactId>
   <description>The bus that wakes services.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

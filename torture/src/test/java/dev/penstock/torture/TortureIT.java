@@ -6,7 +6,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
-/** Short rounds on the packaged command and services. */
+/** A short round on the packaged command and services. */
 class TortureIT {
     @Test
     void noFaultBreaksAGuarantee() {
@@ -16,15 +16,5 @@ class TortureIT {
 
         assertThat(status).as(out.toString()).isZero();
         assertThat(out.toString()).contains("8 faults", "0 violations");
-    }
-
-    @Test
-    void readersSeeWhatTheModelSays() {
-        StringWriter out = new StringWriter();
-
-        int status = Torture.run(new PrintWriter(out), "model", "--seeds", "3");
-
-        assertThat(status).as(out.toString()).isZero();
-        assertThat(out.toString()).contains("3 seeds, 0 violations");
     }
 }

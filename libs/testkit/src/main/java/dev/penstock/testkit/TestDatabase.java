@@ -13,9 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** An empty PostgreSQL database for one test, reached by plain JDBC and none of the product's own code. */
 public final class TestDatabase implements TestWarehouse {
+    private static @Nullable Connection admin;
+
     private final String name;
     private final DatabaseSpec spec;
     private final Connection connection;
@@ -117,12 +120,16 @@ public final class TestDatabase implements TestWarehouse {
         roles.forEach(role -> administer("drop role " + role));
     }
 
-    private static void administer(String sql) {
-        try (Connection admin = connect(TestServers.postgres("postgres"))) {
-            execute(admin, sql);
+    /** On one connection, since a new one costs more than most statements. A test may have ended it. */
+    private static synchronized void administer(String sql) {
+        try {
+            if (admin == null || !admin.isValid(10)) {
+                admin = connect(TestServers.postgres("postgres"));
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+        execute(admin, sql);
     }
 
     static Connection connect(DatabaseSpec spec) {

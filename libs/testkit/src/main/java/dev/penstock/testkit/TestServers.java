@@ -45,7 +45,13 @@ public final class TestServers {
         }
         if (postgres == null) {
             postgres = EmbeddedPostgres.open(
-                    scratchFolder(), System.getenv(), "fsync=off", "max_replication_slots=50", "max_connections=200");
+                    scratchFolder(),
+                    System.getenv(),
+                    "fsync=off",
+                    "full_page_writes=off",
+                    "shared_buffers=48MB",
+                    "max_replication_slots=50",
+                    "max_connections=200");
             STOPS.push(postgres::close);
             cheapenLogins(postgres.database("postgres"));
         }
