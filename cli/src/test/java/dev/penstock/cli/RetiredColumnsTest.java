@@ -132,6 +132,38 @@ models:
                 .containsExactly("birthday");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"pointer", "stages"})
+    void noHashOrFigureThatWasMadeFromTheValuesStays(String gate) {
+        String checks =
+                "checks: {item: [{range: {column: card, max: 4200}, severity: warn, name: low}, {aggregate: {of: max(card), max: 5000}}]}";
+        project.start(
+                SHOP.replace("card text", "card int"),
+                "[{from: item, history: true, dimension: dim_item, vault: {hub: item}}]",
+                "publish: {gate: " + gate + "}\n" + checks);
+        project.penstock("pin", "march").expect(0);
+        project.penstock("accept", "1", "--check", "low", "--reason", "known").expect(0);
+        String[] hashes = project.warehouse
+                .rows(
+                        "select hashdiff from sales.item_history union all select encode(row_hash, 'hex') from dq.accepted_row")
+                .toArray(String[]::new);
+        assertThat(hashes).hasSize(3);
+        assertThat(project.warehouse.rows("select measured from dq.check_result"))
+                .contains("4222");
+        project.edit(checks, "");
+        edit("history: true", "history: true, exclude: [card]");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(project.dumpedWith(hashes)).isEmpty();
+        assertThat(project.warehouse.rows("select measured from dq.check_result"))
+                .doesNotContain("4222");
+        assertThat(project.run().expect(0).err()).contains("no changes to load");
+        project.runAfter("update item set name = 'A' where id = 1").expect(0);
+        assertThat(project.warehouse.rows("select name from sales.item_history"))
+                .containsExactlyInAnyOrder("a", "A", "b");
+    }
+
     @Test
     void migrateErasesItAtOnceFromRunsThatAreStillKept() {
         project.start(SHOP, "[item]", "");

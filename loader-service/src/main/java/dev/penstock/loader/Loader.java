@@ -224,10 +224,8 @@ public final class Loader implements AutoCloseable {
                 (records, id) -> records.decisions().addDone(decision, id, outcome));
         for (Loss loss : losses) {
             if (loss instanceof Loss.Excluded excluded) {
-                List<String> erased = new ArrayList<>(
-                        pipeline.models().isEmpty()
-                                ? List.of()
-                                : eraser(catalogs(), losses).eraseFromModels(excluded));
+                ledger.read(records -> RetiredColumns.requireGone(excluded, records));
+                List<String> erased = new ArrayList<>(eraser(catalogs(), losses).eraseExcluded(excluded));
                 try (Lease lease = ledger.lease(Step.LOAD, progress)) {
                     erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
                             .erase(excluded, pipeline, copies));

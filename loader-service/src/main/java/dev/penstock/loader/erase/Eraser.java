@@ -212,12 +212,12 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         });
     }
 
-    /** See {@link CarriedValues}. */
-    public List<String> eraseFromModels(Loss.Excluded excluded) {
+    /** See {@link ExcludedValues}. */
+    public List<String> eraseExcluded(Loss.Excluded excluded) {
         List<String> erased = new ArrayList<>();
         rewrite(lease -> {}, (rewrite, fence, failing) -> {
             erased.clear();
-            erased.addAll(new CarriedValues(excluded, rewrite).erase());
+            erased.addAll(new ExcludedValues(excluded, rewrite).erase());
         });
         return erased;
     }

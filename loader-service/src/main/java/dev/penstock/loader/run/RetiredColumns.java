@@ -15,6 +15,7 @@ import dev.penstock.loader.plan.EditedChecks;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
+import dev.penstock.store.VersionedTable;
 import dev.penstock.table.HistoryNames;
 import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.StoredColumn;
@@ -64,13 +65,7 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
         List<Manifest> runs = records.runs().all().stream()
                 .map(run -> records.runs().manifest(run.id()))
                 .toList();
-        Manifest newest = runs.get(0);
-        if (newest.failure() != null || shows(newest, excluded)) {
-            throw new PenstockException(
-                    excluded.table() + "." + excluded.column(),
-                    "nothing was erased, since no complete run lacks it yet",
-                    "See `penstock status`, correct what keeps the run from being built, then migrate again.");
-        }
+        Manifest newest = requireGone(excluded, records);
         Set<String> family = familyOf(excluded.table(), pipeline);
         Set<String> models = modelsOver(family, pipeline);
         Map<RawColumn, StoredColumn> columns = new LinkedHashMap<>();
@@ -94,9 +89,23 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
         inOrder.forEach(column ->
                 blank(column.getKey(), () -> copies.accept(column.getKey().table(), column.getValue())));
         return inOrder.stream()
+                .filter(column -> !column.getKey().table().startsWith(VersionedTable.RESERVED_PREFIX))
                 .map(column -> column.getKey().table() + "." + column.getValue().name())
                 .distinct()
                 .toList();
+    }
+
+    /** @return the newest run */
+    public static Manifest requireGone(Loss.Excluded excluded, Records records) {
+        Manifest newest =
+                records.runs().manifest(records.runs().newest().orElseThrow().id());
+        if (newest.failure() != null || shows(newest, excluded)) {
+            throw new PenstockException(
+                    excluded.table() + "." + excluded.column(),
+                    "nothing was erased, since no complete run lacks it yet",
+                    "See `penstock status`, correct what keeps the run from being built, then migrate again.");
+        }
+        return newest;
     }
 
     private static boolean hasOnlyWidened(StoredColumn column, Optional<LoadedTable> now) {
