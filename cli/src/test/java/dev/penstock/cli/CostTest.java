@@ -128,7 +128,7 @@ class CostTest extends ProjectTest {
     void aDailyScheduleWakesTheWarehouseOnceMoreToMoveTheSnapshotAndItsLoadTidiesUp() {
         serve("schedule: {every: 1d}\npublish: {keep: 1h}");
         assertAtMost(0, "between loads", services.pass(Duration.ofHours(15)));
-        assertAtMost(21, "the snapshot's move", services.pass(Duration.ofHours(2)));
+        assertAtMost(20, "the snapshot's move", services.pass(Duration.ofHours(2)));
         assertThat(fabric.moves()).hasSize(2);
         assertAtMost(0, "between loads", services.pass(services.untilLoad().minusSeconds(1)));
         changeOneRow();
@@ -209,7 +209,7 @@ class CostTest extends ProjectTest {
         command("run");
         assertAtMost(15, "penstock run, nothing new", command("run"));
         changeOneRow();
-        assertAtMost(50, "penstock run, one changed row", command("run"));
+        assertAtMost(48, "penstock run, one changed row", command("run"));
         assertThat(shown()).isEqualTo("11");
     }
 

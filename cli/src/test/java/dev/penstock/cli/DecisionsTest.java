@@ -143,7 +143,7 @@ class DecisionsTest extends ProjectTest {
         project.penstock("resume").expect(0);
         project.run().expect(0);
         assertThat(shown()).isEqualTo("2|passed|20");
-
+        assertThat(project.penstock("status").out()).contains("run 3 was rolled back");
         project.penstock("rollback", "--reason", "that too").expect(0);
         assertThat(setQuantity(40).expect(0).json().get("gateHeld").asBoolean()).isTrue();
         assertThat(shown()).isEqualTo("1|passed|1");

@@ -116,4 +116,33 @@ class RefreshCommandsTest extends ProjectTest {
         project.edit(peer.yaml(), "");
         assertThat(project.run().expect(2).err()).contains("needs an identity");
     }
+
+    @Test
+    void aRollbackWaitsForSomeoneElsesRefreshAndItsRepeatWithNowGoesBackOnce() throws Exception {
+        powerBi.endEachAs("Completed");
+        for (int row = 2; row <= 4; row++) {
+            project.warehouse.execute("insert into marts.t values (" + row + ")");
+            project.run().expect(0);
+        }
+        powerBi.begin();
+        CompletableFuture<Project.Result> waiting =
+                CompletableFuture.supplyAsync(() -> project.penstock("rollback", "--reason", "wrong"));
+        await().atMost(Duration.ofMinutes(2))
+                .until(() ->
+                        !project.warehouse.rows("select 1 from dq.decision").isEmpty());
+        assertThat(project.warehouse.rows("select run_id from sales._freshness"))
+                .containsExactly("3");
+
+        CompletableFuture<Project.Result> now =
+                CompletableFuture.supplyAsync(() -> project.penstock("rollback", "--now", "--reason", "urgent"));
+        await().atMost(Duration.ofMinutes(2))
+                .until(() ->
+                        project.warehouse.rows("select state from dq.decision").equals(List.of("done", "done")));
+        powerBi.end("Completed");
+
+        now.get().expect(0);
+        waiting.get().expect(0);
+        assertThat(project.warehouse.rows("select run_id from sales._freshness"))
+                .containsExactly("2");
+    }
 }

@@ -54,8 +54,10 @@ public record StatusText(PrintWriter out) {
                         out.println("in force from run " + acceptance.run() + ": " + RunText.describe(acceptance)));
         status.newest()
                 .filter(run -> run.state() != RunState.HELD && run.state() != RunState.PUBLISHED)
-                .ifPresent(run ->
-                        out.println("run " + run.id() + " is " + run.state().word()));
+                .ifPresent(run -> out.println(
+                        run.state() == RunState.SUPERSEDED
+                                ? "run " + run.id() + " was rolled back, and returns only by `penstock release`"
+                                : "run " + run.id() + " is " + run.state().word()));
         status.rollback().ifPresent(rollback -> {
             out.println("the gate is held after a " + RunText.describe(rollback));
             out.println("  next: penstock resume "

@@ -289,15 +289,26 @@ public record Runs(Records records) {
 
     /** @throws PenstockException if there is no such run, or it has expired */
     public Run kept(long id) {
-        return find(id).filter(run -> run.state() != RunState.EXPIRED).orElseThrow(() -> {
-            long newest = newest().map(Run::id).orElse(0L);
-            return new PenstockException(
-                    records.pipeline(),
-                    id >= 1 && id < newest ? "run " + id + " has expired" : "there is no run " + id,
-                    newest == 0
-                            ? "Load one with `penstock run`."
-                            : "Name a run that is kept; the nearest is " + nearestKept(id) + ".");
-        });
+        return find(id).filter(run -> run.state() != RunState.EXPIRED)
+                .orElseThrow(() -> notKept(
+                        records.pipeline(),
+                        id,
+                        all().stream()
+                                .filter(run -> run.state() != RunState.EXPIRED)
+                                .map(Run::id)
+                                .toList()));
+    }
+
+    public static PenstockException notKept(String pipeline, long id, List<Long> kept) {
+        return new PenstockException(
+                pipeline,
+                id >= 1 && kept.stream().anyMatch(other -> other > id)
+                        ? "run " + id + " has expired"
+                        : "there is no run " + id,
+                kept.stream()
+                        .min(Comparator.comparingLong(other -> Math.abs(other - id)))
+                        .map(nearest -> "Name a run that is kept; the nearest is " + nearest + ".")
+                        .orElse("Load one with `penstock run`."));
     }
 
     /** Marks the runs in a state that a later run has overtaken. */
@@ -327,13 +338,5 @@ public record Runs(Records records) {
                 row.instant("started_at"),
                 row.instantOrNull("loaded_at"),
                 row.textOrNull("checks_hash"));
-    }
-
-    private long nearestKept(long id) {
-        return all().stream()
-                .filter(run -> run.state() != RunState.EXPIRED)
-                .map(Run::id)
-                .min(Comparator.comparingLong(other -> Math.abs(other - id)))
-                .orElseThrow();
     }
 }

@@ -8,6 +8,7 @@ import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.Requests;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunLine;
+import dev.penstock.ledger.Runs;
 import dev.penstock.ledger.Tally;
 import dev.penstock.ledger.report.Findings;
 import dev.penstock.ledger.report.StatusReport;
@@ -95,11 +96,8 @@ public record Standing(
 
     /** @throws Refusal if there is no such run, or it has expired */
     public RunLine kept(long id) {
-        long newest = runs.stream().findFirst().map(RunLine::id).orElse(0L);
-        return run(id).orElseThrow(() -> Refusal.notFound(
-                name(),
-                id >= 1 && id < newest ? "run " + id + " has expired" : "there is no run " + id,
-                newest == 0 ? "Load one first." : "Choose a run that is kept; the newest is " + newest + "."));
+        return run(id).orElseThrow(() -> Refusal.of(
+                404, Runs.notKept(name(), id, runs.stream().map(RunLine::id).toList())));
     }
 
     /** Differs once values have been taken out of kept runs, so that none of them is served from memory. */

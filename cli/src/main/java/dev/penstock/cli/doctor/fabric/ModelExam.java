@@ -23,7 +23,8 @@ public record ModelExam(RefreshSpec spec, PublishSpec.GateKind gate) {
 
     public List<Finding> findings() {
         Azure azure = Azure.of(spec.azure());
-        new SemanticModel(azure, spec).lookUp();
+        SemanticModel model = new SemanticModel(azure, spec);
+        model.lookUp();
         boolean declared = spec.mode() == RefreshSpec.Mode.DIRECT_LAKE;
         List<Finding> findings = new ArrayList<>();
 
@@ -36,7 +37,24 @@ public record ModelExam(RefreshSpec spec, PublishSpec.GateKind gate) {
                     "See for yourself that it is " + (declared ? "" : "not ") + "a Direct Lake model."));
         }
 
+        if (!declared) {
+            findings.add(schedule(model));
+        }
         return findings;
+    }
+
+    private static Finding schedule(SemanticModel model) {
+        String fix = "Turn it off in the model's settings, so that only a publish refreshes it.";
+        try {
+            return model.isScheduled()
+                    ? Finding.warning(
+                            "scheduled refresh",
+                            "it is on, so publishes wait for it, and it may begin while the gate moves",
+                            fix)
+                    : Finding.ok("scheduled refresh", "off");
+        } catch (PenstockException e) {
+            return Finding.warning("scheduled refresh", "its setting cannot be read: " + e.reason(), fix);
+        }
     }
 
     private Finding storage(boolean directLake, boolean declared) {

@@ -33,10 +33,10 @@ class WorkspaceExamsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "import, snapshot, import, OK, Import",
-        "directLake, snapshot, import, PROBLEM, cannot read a snapshot",
-        "directLake, pointer, import, PROBLEM, the views of the pointer gate",
-        "directLake, tables, import, PROBLEM, the file says otherwise",
+        "import, snapshot, import, OK OK, Import",
+        "directLake, snapshot, import, PROBLEM OK, cannot read a snapshot",
+        "directLake, pointer, import, PROBLEM OK, the views of the pointer gate",
+        "directLake, tables, import, PROBLEM OK, the file says otherwise",
         "directLake, tables, 'direct_lake, automatic_updates: false', OK, Direct Lake"
     })
     void holdsAModelsStorageAgainstTheGate(String stored, String gate, String declared, String levels, String told) {
@@ -64,7 +64,19 @@ class WorkspaceExamsTest {
 
     @Test
     void aDefinitionThatCannotBeReadOnlyWarns() {
-        assertThat(model("pointer", "import")).extracting(Finding::level).containsExactly(Finding.Level.WARNING);
+        assertThat(model("pointer", "import"))
+                .extracting(Finding::level)
+                .containsExactly(Finding.Level.WARNING, Finding.Level.OK);
+    }
+
+    @Test
+    void aScheduledRefreshIsFound() {
+        powerBi.turnScheduleOn();
+
+        assertThat(model("pointer", "import"))
+                .last()
+                .matches(finding -> finding.level() == Finding.Level.WARNING
+                        && finding.detail().startsWith("it is on"));
     }
 
     @Test

@@ -121,6 +121,13 @@ public final class SemanticModel {
                 .max(Comparator.naturalOrder());
     }
 
+    /** Whether Power BI refreshes it by itself. Only an Import model has such a schedule. */
+    public boolean isScheduled() {
+        return api().get(path().replaceFirst("refreshes$", "refreshSchedule"))
+                .path("enabled")
+                .asBoolean();
+    }
+
     private Stream<JsonNode> history() {
         return api().send(Request.get(path()).query("$top", "60"))
                 .json()

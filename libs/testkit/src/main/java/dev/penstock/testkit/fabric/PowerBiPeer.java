@@ -27,6 +27,7 @@ public final class PowerBiPeer {
     private final List<JsonNode> requests = new ArrayList<>();
     private int unlistedPolls;
     private int runningPolls;
+    private volatile boolean scheduled;
     private @Nullable Map<String, Object> scriptedEnd;
 
     public PowerBiPeer(FabricPeer peer) {
@@ -40,6 +41,10 @@ public final class PowerBiPeer {
         refreshes = GROUPS + "/" + workspace + "/datasets/" + model + "/refreshes";
         peer.on("GET", GROUPS, call -> listing(workspace, "Finance"));
         peer.on("GET", GROUPS + "/" + workspace + "/datasets", call -> listing(model, "Sales"));
+        peer.on(
+                "GET",
+                refreshes.replace("refreshes", "refreshSchedule"),
+                call -> Reply.json(200, Map.of("enabled", scheduled)));
         peer.on("POST", refreshes, this::start);
         peer.on("GET", refreshes, call -> history());
         peer.on("GET", refreshes + "/[^/]+", this::details);
@@ -67,6 +72,10 @@ public final class PowerBiPeer {
     public synchronized boolean answersQueries() {
         return requests.isEmpty()
                 || !requests.get(requests.size() - 1).path("type").asText().equalsIgnoreCase("dataOnly");
+    }
+
+    public void turnScheduleOn() {
+        scheduled = true;
     }
 
     /** As someone else would, or a schedule. */
