@@ -21,7 +21,9 @@ public final class LookingAround implements Work {
             "/pipelines/bench",
             "/pipelines/bench/runs",
             "/pipelines/bench/runs/%d",
-            "/pipelines/bench/runs/%d/lineage");
+            "/pipelines/bench/runs/%d/lineage",
+            "/pipelines/bench/runs/%d/check?name=t0:+not_emptied",
+            "/pipelines/bench/decide/rollback");
 
     @Override
     public void measure(Lab lab, Report report) {
@@ -78,7 +80,7 @@ public final class LookingAround implements Work {
             // Runs that are made one by one are thinned, and their rows vacuumed, as they come.
             penstock.warehouse().await("select 1 from dq.run having count(*) <= 200");
             penstock.warehouse().execute("vacuum analyze");
-            for (int round = -lab.size().pick(20, 0); round < 3 * lab.rounds(); round++) {
+            for (int round = -lab.size().pick(50, 0); round < 15 * lab.rounds(); round++) {
                 for (String page : PAGES) {
                     (round < 0 ? new Times() : pages.computeIfAbsent(page, any -> new Times()))
                             .take(() -> services.open(page.formatted(runs)));

@@ -174,7 +174,7 @@ public record FormPage(
                 "When",
                 hint,
                 select(
-                        option("Once no Power BI refresh is running").withValue(""),
+                        option("After any Power BI refresh").withValue(""),
                         option("Now")
                                 .withValue(Decision.NOW)
                                 .withCondSelected(value("when").equals(Decision.NOW))));

@@ -84,13 +84,14 @@ public record LineagePage(String pipeline, LineageGraph graph) {
                 .sorted(Comparator.comparing(
                                 (LineageGraph.Node node) -> node.standing() != LineageGraph.Standing.FAILED)
                         .thenComparing(node -> node.standing() == LineageGraph.Standing.FINE));
-        Set<LineageGraph.Node> tables = new HashSet<>(
-                all.size() <= MOST_TABLES
-                        ? all
-                        : Shortlist.of(all, notable, USUAL_TABLES, MOST_TABLES).shown());
-        return graph.nodes().stream()
-                .filter(node -> node.kind() != LineageGraph.Kind.TABLE || tables.contains(node))
-                .toList();
+        List<LineageGraph.Node> tables =
+                Shortlist.of(all, notable, USUAL_TABLES, MOST_TABLES).shown();
+        return tables.size() == all.size()
+                ? graph.nodes()
+                : Stream.concat(
+                                tables.stream(),
+                                graph.nodes().stream().filter(node -> node.kind() != LineageGraph.Kind.TABLE))
+                        .toList();
     }
 
     /** Each node stands level with its first input where there is room, and no line runs behind a node. */

@@ -15,10 +15,10 @@ import java.util.stream.Stream;
  * @param shown those worth a look, and then some others
  */
 public record Shortlist<T>(List<T> shown, int of) {
-    /** Others are added only up to {@code usual}, so that a quiet page stays short. */
+    /** If not all fit, others are added only up to {@code usual}, so that a quiet page stays short. */
     public static <T> Shortlist<T> of(Collection<T> all, Stream<T> notable, int usual, int most) {
         Set<T> shown = notable.limit(most).collect(Collectors.toCollection(LinkedHashSet::new));
-        for (Iterator<T> others = all.iterator(); shown.size() < usual && others.hasNext(); ) {
+        for (Iterator<T> others = all.iterator(); (all.size() <= most || shown.size() < usual) && others.hasNext(); ) {
             shown.add(others.next());
         }
         return new Shortlist<>(List.copyOf(shown), all.size());
