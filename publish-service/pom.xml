@@ -11,6 +11,10 @@
   <artifactId>penstock-publish-service</artifactId>
   <description>Moves the gate and expires old runs.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

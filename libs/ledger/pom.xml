@@ -11,6 +11,10 @@
   <artifactId>penstock-ledger</artifactId>
   <description>Runs, manifests, fences and the outbox.</description>
 
+  <properties>
+    <test.forks>${test.forks.several}</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
