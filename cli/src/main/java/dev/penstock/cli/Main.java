@@ -28,6 +28,7 @@ import dev.penstock.cli.terminal.Action;
 import dev.penstock.cli.terminal.Exit;
 import dev.penstock.cli.terminal.Invocation;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,7 +37,15 @@ import picocli.CommandLine.Option;
 @Command(
         name = "penstock",
         description = "Loads a warehouse, audits each version, and shows readers only the versions that passed.",
-        subcommands = {
+        footer = {
+            "",
+            "Exit status: 0 done or nothing new, 1 the newest run is held, 2 anything else.",
+            "",
+            "Example:",
+            "  penstock demo"
+        })
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             DoctorCommand.class,
@@ -64,16 +73,8 @@ import picocli.CommandLine.Option;
             LakeViewsCommand.class,
             UpCommand.class,
             ServeCommand.class,
-            DeadLettersCommand.class
-        },
-        footer = {
-            "",
-            "Exit status: 0 done or nothing new, 1 the newest run is held, 2 anything else.",
-            "",
-            "Example:",
-            "  penstock demo"
-        })
-public final class Main {
+            DeadLettersCommand.class);
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -99,7 +100,7 @@ public final class Main {
     }
 
     static int run(Invocation invocation, String... arguments) {
-        CommandLine commandLine = new CommandLine(new Main())
+        CommandLine commandLine = commandLine(arguments)
                 .setOut(invocation.out())
                 .setErr(invocation.err())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -110,6 +111,17 @@ public final class Main {
                 .getCommandSpec()
                 .version("penstock " + Main.class.getPackage().getImplementationVersion());
         return commandLine.execute(arguments);
+    }
+
+    /** With only the command that is named, if one is: reading the options of all takes a tenth of a short run. */
+    static CommandLine commandLine(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine commandLine = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(commandLine::addSubcommand);
+        return commandLine;
     }
 
     private static int execute(CommandLine.ParseResult parsed, Invocation invocation) {

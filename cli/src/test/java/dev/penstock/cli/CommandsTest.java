@@ -13,8 +13,7 @@ class CommandsTest extends ProjectTest {
 
     @Test
     void everyCommandHasHelpWithAnExample() {
-        for (String command :
-                new picocli.CommandLine(Main.class).getSubcommands().keySet()) {
+        for (String command : Main.commandLine().getSubcommands().keySet()) {
             assertThat(project.call(command, "--help").expect(0).out()).contains("Example:", "penstock " + command);
         }
         assertThat(project.call().expect(2).err()).contains("Commands:");

@@ -75,7 +75,7 @@ class ManualTest {
                 .flatMap(cell -> matches("`([^`]+)`", cell))
                 .toList();
 
-        new CommandLine(Main.class).getSubcommands().forEach((name, command) -> {
+        Main.commandLine().getSubcommands().forEach((name, command) -> {
             List<String> options = command.getCommandSpec().options().stream()
                     .map(CommandLine.Model.OptionSpec::longestName)
                     .filter(option -> !option.equals("--help"))
