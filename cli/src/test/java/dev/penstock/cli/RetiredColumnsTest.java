@@ -156,6 +156,8 @@ models:
         project.penstock("migrate").expect(0);
 
         assertThat(project.dumpedWith(hashes)).isEmpty();
+        assertThat(project.warehouse.rows("select subject from dq.decision where kind = 'erase'"))
+                .containsExactly("item.card");
         assertThat(project.warehouse.rows("select measured from dq.check_result"))
                 .doesNotContain("4222");
         assertThat(project.run().expect(0).err()).contains("no changes to load");

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
@@ -56,16 +57,27 @@ public final class CloudEvents {
             if (!text(envelope, "specversion").equals("1.0")) {
                 throw new UnreadableEventException("its specversion is not 1.0");
             }
-            return new Event(
+            return storable(new Event(
                     text(envelope, "id"),
                     text(envelope, "subject"),
                     OffsetDateTime.parse(text(envelope, "time")).toInstant(),
-                    payload(text(envelope, "type"), envelope.path("data")));
+                    payload(text(envelope, "type"), envelope.path("data"))));
         } catch (IOException e) {
             throw new UnreadableEventException("it is not JSON of the expected shape");
         } catch (DateTimeParseException e) {
             throw new UnreadableEventException("its time is not an RFC 3339 timestamp");
         }
+    }
+
+    /** A request goes into the ledger, where text that no warehouse holds would fail every load after it. */
+    private static Event storable(Event event) {
+        if (event.data() instanceof Payload.LoadRequested request) {
+            String text = event.id() + " " + request.label();
+            if (text.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+                throw new UnreadableEventException("its id or label has NUL, or half a surrogate pair");
+            }
+        }
+        return event;
     }
 
     private static Payload payload(String type, JsonNode data) throws JsonProcessingException {

@@ -108,6 +108,9 @@ class CloudEventsTest {
         return List.of(
                 Arguments.of("", "specversion"),
                 Arguments.of("{secret", "not JSON"),
+                Arguments.of(
+                        CloudEvents.write(Event.of("sales", Instant.EPOCH, new Payload.LoadRequested("secret\0"))),
+                        "NUL"),
                 Arguments.of("[".repeat(100_000), "not JSON"),
                 Arguments.of(" ".repeat(300_000), "larger"),
                 Arguments.of(PUBLISHED.replace("1.0", "0.3"), "specversion"),

@@ -225,7 +225,7 @@ public final class Loader implements AutoCloseable {
         for (Loss loss : losses) {
             if (loss instanceof Loss.Excluded excluded) {
                 ledger.read(records -> RetiredColumns.requireGone(excluded, records));
-                List<String> erased = new ArrayList<>(eraser(catalogs(), losses).eraseExcluded(excluded));
+                List<String> erased = new ArrayList<>(eraser(catalogs(), losses).eraseExcluded(excluded, decision));
                 try (Lease lease = ledger.lease(Step.LOAD, progress)) {
                     erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
                             .erase(excluded, pipeline, copies));

@@ -14,7 +14,6 @@ record LedgerFormat(List<Upgrade> upgrades) {
     /** A change of {@link LedgerSchema} after a release needs one more of these, which makes the same change. */
     static final LedgerFormat CURRENT = new LedgerFormat(List.of((session, dialect) -> {
         LedgerSchema.addWhatIsMissing(session, dialect.tables());
-
         LedgerConstraints.addToUsed(session, dialect);
     }));
 

@@ -18,9 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,38 +29,37 @@ import java.util.stream.Stream;
 record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
     /** @return those columns, each with its table */
     List<String> erase() {
-        Manifest newest = rewrite.runs.get(rewrite.runs.newest());
-        Map<String, Map<StoredColumn, List<Long>>> runsByColumn = new TreeMap<>();
-        for (long run : rewrite.runs.ids()) {
-            Manifest manifest = rewrite.runs.get(run);
-            Map<String, Set<String>> known = new HashMap<>();
-            for (LoadedTable model : manifest.tables()) {
-                for (StoredColumn column : model.shape().columns()) {
-                    if (isModel(model)
-                            && carriedBy(model, manifest, known)
-                                    .contains(column.name().toLowerCase(Locale.ROOT))
-                            && newest.find(model.name())
-                                    .filter(now -> now.shape().columnNames().contains(column.name()))
-                                    .isPresent()) {
-                        runsByColumn
-                                .computeIfAbsent(model.name(), any -> new LinkedHashMap<>())
-                                .computeIfAbsent(column, any -> new ArrayList<>())
-                                .add(run);
-                    }
-                }
+        List<String> erased = new ArrayList<>();
+        for (LoadedTable model : rewrite.runs.get(rewrite.runs.newest()).tables()) {
+            List<String> columns = isModel(model) ? erase(model) : List.of();
+            if (!columns.isEmpty()) {
+                rewrite.runs.ids().forEach(run -> rewrite.runs.touch(run, model.name()));
+                rewrite.copies.refill(model.name(), rewrite.runs);
+                erased.addAll(columns);
             }
         }
-        List<String> erased = new ArrayList<>();
-        runsByColumn.forEach((model, columns) -> {
-            Amendment versions = new Amendment(
-                    rewrite.session(), rewrite.raw.table(newest.table(model).shape()));
-            columns.forEach((column, runs) -> {
-                if (versions.blankClosed(column, runs.get(0), runs.get(runs.size() - 1)) > 0) {
-                    erased.add(model + "." + column.name());
-                    rewrite.runs.ids().forEach(run -> rewrite.runs.touch(run, model));
-                }
+        Collections.sort(erased);
+        return erased;
+    }
+
+    private List<String> erase(LoadedTable model) {
+        Map<StoredColumn, NavigableSet<Long>> carrying = new LinkedHashMap<>();
+        for (long run : rewrite.runs.ids()) {
+            rewrite.runs.get(run).find(model.name()).ifPresent(then -> {
+                Set<String> names = carriedBy(then, rewrite.runs.get(run), new HashMap<>());
+                then.shape().columns().stream()
+                        .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT))
+                                && model.shape().columnNames().contains(column.name()))
+                        .forEach(column -> carrying.computeIfAbsent(column, any -> new TreeSet<>())
+                                .add(run));
             });
-            rewrite.copies.refill(model, rewrite.runs);
+        }
+        Amendment versions = new Amendment(rewrite.session(), rewrite.raw.table(model.shape()));
+        List<String> erased = new ArrayList<>();
+        carrying.forEach((column, runs) -> {
+            if (versions.blankClosed(column, runs.first(), runs.last()) > 0) {
+                erased.add(model.name() + "." + column.name());
+            }
         });
         return erased;
     }

@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -212,12 +213,27 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         });
     }
 
-    /** See {@link ExcludedValues}. */
-    public List<String> eraseExcluded(Loss.Excluded excluded) {
+    /** See {@link ExcludedValues}. It is recorded as a decision of its own, by which the console knows to forget what it has read. */
+    public List<String> eraseExcluded(Loss.Excluded excluded, Decision migration) {
         List<String> erased = new ArrayList<>();
         rewrite(lease -> {}, (rewrite, fence, failing) -> {
             erased.clear();
             erased.addAll(new ExcludedValues(excluded, rewrite).erase());
+            String column = excluded.table() + "." + excluded.column();
+            rewrite.records
+                    .decisions()
+                    .addDone(
+                            new Decision(
+                                    UUID.randomUUID().toString(),
+                                    Decision.Kind.ERASE,
+                                    null,
+                                    column,
+                                    null,
+                                    migration.reason(),
+                                    migration.by(),
+                                    rewrite.records.now()),
+                            rewrite.runs.newest(),
+                            "erased " + column + " from every kept run");
         });
         return erased;
     }
