@@ -44,12 +44,12 @@
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
     <test.containers>false</test.containers>
-    <!-- Each JVM starts servers of its own, so only a module with many tests, or tests that mostly wait, takes several. -->
-    <test.forks>1</test.forks>
+    <!-- Each JVM starts servers of its own, and often waits for them. A module with many tests takes more. -->
+    <test.forks>2</test.forks>
     <test.forks.several>3</test.forks.several>
     <test.spark>false</test.spark>
     <!-- Tests run in a zone with clock changes, so that code which leans on the JVM's zone fails. -->
-    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
+    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -396,6 +396,7 @@
       <id>containers</id>
       <properties>
         <test.containers>true</test.containers>
+        <test.forks>1</test.forks>
         <test.forks.several>1</test.forks.several>
       </properties>
     </profile>

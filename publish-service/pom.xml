@@ -11,10 +11,6 @@
   <artifactId>penstock-publish-service</artifactId>
   <description>Moves the gate and expires old runs.</description>
 
-  <properties>
-    <test.forks>${test.forks.several}</test.forks>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>

@@ -11,10 +11,6 @@
   <artifactId>penstock-ledger</artifactId>
   <description>Runs, manifests, fences and the outbox.</description>
 
-  <properties>
-    <test.forks>${test.forks.several}</test.forks>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.penstock</groupId>
