@@ -1,7 +1,9 @@
 package dev.penstock.sql;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -20,14 +22,39 @@ public record SelectItem(int list, List<String> tokens, String name, Set<String>
     public static List<SelectItem> in(String sql) {
         List<SqlToken> code = SqlLexer.code(sql);
         List<SelectItem> items = new ArrayList<>();
-        for (int list = 0; list < code.size(); list++) {
-            if (code.get(list).is("select")) {
-                for (List<SqlToken> item : split(code, list + 1)) {
-                    items.add(of(list, item));
+        Map<Integer, List<SelectItem>> lastByDepth = new HashMap<>();
+        int depth = 0;
+        for (int at = 0; at < code.size(); at++) {
+            depth += nesting(code.get(at));
+            if (code.get(at).is("select")) {
+                int list = at;
+                boolean isBranch = at > 1
+                        && (code.get(at - 1).is("union")
+                                || (code.get(at - 1).is("all")
+                                        && code.get(at - 2).is("union")));
+                List<SelectItem> first = isBranch ? lastByDepth.getOrDefault(depth, List.of()) : List.of();
+                List<SelectItem> own = new ArrayList<>();
+                for (List<SqlToken> tokens : split(code, at + 1)) {
+                    SelectItem item = of(list, tokens);
+                    // A union's columns are named by its first branch.
+                    own.add(
+                            own.size() < first.size()
+                                    ? new SelectItem(
+                                            list,
+                                            item.tokens(),
+                                            first.get(own.size()).name(),
+                                            item.reads())
+                                    : item);
                 }
+                lastByDepth.put(depth, own);
+                items.addAll(own);
             }
         }
         return items;
+    }
+
+    private static int nesting(SqlToken token) {
+        return token.is("(") ? 1 : token.is(")") ? -1 : 0;
     }
 
     private static List<List<SqlToken>> split(List<SqlToken> code, int from) {
@@ -48,7 +75,7 @@ public record SelectItem(int list, List<String> tokens, String name, Set<String>
             if (ends) {
                 break;
             }
-            depth += code.get(at).is("(") ? 1 : code.get(at).is(")") ? -1 : 0;
+            depth += nesting(code.get(at));
         }
         items.removeIf(List::isEmpty);
         return items;

@@ -2,6 +2,7 @@ package dev.penstock.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,5 +25,14 @@ class SelectItemTest {
                 SelectItem.in("select " + item + ", 2 from t where card > 0").get(0);
         assertThat(first.name()).isEqualTo(name);
         assertThat(first.reads().contains("card")).isEqualTo(readsCard);
+    }
+
+    @Test
+    void aUnionsItemsHaveTheNamesOfItsFirstBranch() {
+        assertThat(
+                        SelectItem.in(
+                                "select id, iban as account from a union all select id, card from b union select 1, pan from c"))
+                .extracting(SelectItem::name)
+                .containsExactly("id", "account", "id", "account", "id", "account");
     }
 }
