@@ -49,7 +49,7 @@
     <test.forks.several>3</test.forks.several>
     <test.spark>false</test.spark>
     <!-- Tests run in a zone with clock changes, so that code which leans on the JVM's zone fails. -->
-    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
+    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
   </properties>
 
   <dependencyManagement>
