@@ -192,4 +192,23 @@ class LookingAroundTest extends ProjectTest {
                     .doesNotContain("t150");
         }
     }
+
+    @Test
+    void theApiTakesARollbackForNowAndNoOtherTime() {
+        startWithThreeOrders();
+        project.runAfter("update orders set total = 11 where id = 1").expect(0);
+        String rollback = "{\"kind\": \"rollback\", \"run\": 1, \"reason\": \"wrong\", \"when\": \"%s\"}";
+        try (Served served = new Served(project)) {
+            assertThat(served.post("/api/v1/pipelines/sales/decisions", "application/json", rollback.formatted("later"))
+                            .expect(400)
+                            .body())
+                    .contains("it is not `now`");
+            assertThat(served.settle("decisions", rollback.formatted("now"))
+                            .get("subject")
+                            .asText())
+                    .isEqualTo("now");
+        }
+        assertThat(project.warehouse.rows("select run_id from sales._freshness"))
+                .containsExactly("1");
+    }
 }
