@@ -222,20 +222,28 @@ public final class Loader implements AutoCloseable {
                 records -> true,
                 losses,
                 (records, id) -> records.decisions().addDone(decision, id, outcome));
-        for (Loss loss : losses) {
-            if (loss instanceof Loss.Excluded excluded) {
-                ledger.read(records -> RetiredColumns.requireGone(excluded, records));
-                List<String> erased = new ArrayList<>(eraser(catalogs(), losses).eraseExcluded(excluded, decision));
-                try (Lease lease = ledger.lease(Step.LOAD, progress)) {
-                    erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
-                            .erase(excluded, pipeline, copies));
-                    if (!erased.isEmpty()) {
-                        progress.report(String.join(", ", erased) + ": erased from every kept run");
-                    }
-                }
-            }
+        List<Loss.Excluded> exclusions = losses.stream()
+                .filter(Loss.Excluded.class::isInstance)
+                .map(Loss.Excluded.class::cast)
+                .toList();
+        if (!exclusions.isEmpty()) {
+            Eraser eraser = eraser(catalogs(), losses);
+            exclusions.forEach(excluded -> eraseExcluded(excluded, eraser, decision, copies));
         }
         return run;
+    }
+
+    private void eraseExcluded(
+            Loss.Excluded excluded, Eraser eraser, Decision decision, BiConsumer<String, StoredColumn> copies) {
+        ledger.read(records -> RetiredColumns.requireGone(excluded, records));
+        List<String> erased = new ArrayList<>(eraser.eraseExcluded(excluded, decision));
+        try (Lease lease = ledger.lease(Step.LOAD, progress)) {
+            erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
+                    .erase(excluded, pipeline, copies));
+        }
+        if (!erased.isEmpty()) {
+            progress.report(String.join(", ", erased) + ": erased from every kept run");
+        }
     }
 
     private Optional<Long> load(

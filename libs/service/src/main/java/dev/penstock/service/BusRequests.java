@@ -22,7 +22,8 @@ final class BusRequests {
         if (event.data() instanceof Payload.LoadRequested && add(event)) {
             try {
                 save(ledger);
-            } catch (PenstockException outage) { // The turn that this event brings tries again, and tells of the fault.
+            } catch (PenstockException outage) {
+                // The turn that this event brings tries again, and tells of the fault.
             }
         }
     }

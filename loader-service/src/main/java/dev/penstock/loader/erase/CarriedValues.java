@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.connector.Loss;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.loader.run.RetiredColumns;
 import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.sql.SelectItem;
 import dev.penstock.sql.SqlTemplate;
@@ -33,7 +34,7 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
         for (LoadedTable model : rewrite.runs.get(rewrite.runs.newest()).tables()) {
             List<String> columns = isModel(model) ? erase(model) : List.of();
             if (!columns.isEmpty()) {
-                rewrite.runs.ids().forEach(run -> rewrite.runs.touch(run, model.name()));
+                rewrite.runs.touchEverywhere(model.name());
                 rewrite.copies.refill(model.name(), rewrite.runs);
                 erased.addAll(columns);
             }
@@ -45,14 +46,17 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
     private List<String> erase(LoadedTable model) {
         Map<StoredColumn, NavigableSet<Long>> carrying = new LinkedHashMap<>();
         for (long run : rewrite.runs.ids()) {
-            rewrite.runs.get(run).find(model.name()).ifPresent(then -> {
-                Set<String> names = carriedBy(then, rewrite.runs.get(run), new HashMap<>());
-                then.shape().columns().stream()
-                        .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT))
-                                && model.shape().columnNames().contains(column.name()))
-                        .forEach(column -> carrying.computeIfAbsent(column, any -> new TreeSet<>())
-                                .add(run));
-            });
+            Manifest manifest = rewrite.runs.get(run);
+            manifest.find(model.name())
+                    .filter(any -> RetiredColumns.shows(manifest, excluded))
+                    .ifPresent(then -> {
+                        Set<String> names = carriedBy(then, manifest, new HashMap<>());
+                        then.shape().columns().stream()
+                                .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT))
+                                        && model.shape().columnNames().contains(column.name()))
+                                .forEach(column -> carrying.computeIfAbsent(column, any -> new TreeSet<>())
+                                        .add(run));
+                    });
         }
         Amendment versions = new Amendment(rewrite.session(), rewrite.raw.table(model.shape()));
         List<String> erased = new ArrayList<>();
@@ -80,11 +84,7 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
     }
 
     private Set<String> follow(LoadedTable model, Manifest run, Map<String, Set<String>> known) {
-        if (run.find(excluded.table())
-                .filter(table -> table.shape().columnNames().contains(excluded.column()))
-                .isEmpty()) {
-            return Set.of();
-        }
+
         String column = excluded.column().toLowerCase(Locale.ROOT);
         Optional<SqlTemplate> now = rewrite.today.plan().models().stream()
                 .filter(spec -> spec.name().equals(model.name()))

@@ -28,7 +28,7 @@ record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite) {
                         tables.add(table);
                     });
         }
-        tables.forEach(table -> rewrite.runs.ids().forEach(run -> rewrite.runs.touch(run, table)));
+        tables.forEach(rewrite.runs::touchEverywhere);
         if (!Collections.disjoint(tables, family.datedNames())) {
             new Hashdiffs(family, rewrite).renew(holder -> Optional.of("1 = 1").filter(any -> holder.isRaw()));
             family.datedNames().forEach(table -> rewrite.copies.refill(table, rewrite.runs));

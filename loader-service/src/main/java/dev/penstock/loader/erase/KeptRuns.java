@@ -89,6 +89,10 @@ final class KeptRuns {
         }
     }
 
+    void touchEverywhere(String table) {
+        ids().forEach(run -> touch(run, table));
+    }
+
     Set<String> touchedIn(long run) {
         return touched.getOrDefault(run, Set.of());
     }

@@ -122,7 +122,7 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
         lease.write(records -> records.blankColumns().add(column));
     }
 
-    private static boolean shows(Manifest run, Loss.Excluded excluded) {
+    public static boolean shows(Manifest run, Loss.Excluded excluded) {
         return run.find(excluded.table())
                 .filter(table -> table.shape().columnNames().contains(excluded.column()))
                 .isPresent();
