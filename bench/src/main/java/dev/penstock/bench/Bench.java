@@ -6,6 +6,7 @@ import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Report;
 import dev.penstock.bench.lab.Size;
 import dev.penstock.bench.shop.Shop;
+import dev.penstock.bench.work.AgainstAnotherBuild;
 import dev.penstock.bench.work.ByCursor;
 import dev.penstock.bench.work.FirstLoad;
 import dev.penstock.bench.work.FromMySql;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,6 +48,13 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--rounds", description = "How many times to measure each (default: 3).")
     int rounds = 3;
+
+    @Option(
+            names = "--against",
+            paramLabel = "CHECKOUT",
+            description = "Instead of any work: compare this build with that checkout's.")
+    @Nullable
+    Path against;
 
     @Parameters(
             paramLabel = "WORK",
@@ -89,9 +98,10 @@ public final class Bench implements Callable<Integer> {
     /** A missed goal is reported; only a wrong result fails. */
     @Override
     public Integer call() {
-        List<String> chosen = names.isEmpty() ? List.copyOf(WORKS.keySet()) : names;
-        if (!WORKS.keySet().containsAll(chosen)) {
-            System.err.println("error: the works are " + String.join(", ", WORKS.keySet()));
+        Map<String, Work> works = against == null ? WORKS : Map.of("against", new AgainstAnotherBuild(against));
+        List<String> chosen = names.isEmpty() ? List.copyOf(works.keySet()) : names;
+        if (!works.keySet().containsAll(chosen)) {
+            System.err.println("error: the works are " + String.join(", ", works.keySet()));
             return 2;
         }
         try (Lab lab = new Lab(checkout, size, rounds)) {
@@ -103,7 +113,7 @@ public final class Bench implements Callable<Integer> {
             }
             for (String name : chosen) {
                 out.println("\n" + name);
-                requireNonNull(WORKS.get(name)).measure(lab, new Report(out));
+                requireNonNull(works.get(name)).measure(lab, new Report(out));
                 lab.clear();
             }
         }

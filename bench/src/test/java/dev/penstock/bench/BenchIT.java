@@ -52,5 +52,6 @@ class BenchIT {
                         "times faster than window functions",
                         "500 against 5",
                         "the last against the 10th");
+        assertThat(measure("--against", "..")).contains("first load, times as long", "join of five, times as long");
     }
 }

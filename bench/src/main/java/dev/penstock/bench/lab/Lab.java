@@ -63,7 +63,7 @@ public final class Lab implements AutoCloseable {
         return rounds;
     }
 
-    Path checkout() {
+    public Path checkout() {
         return checkout;
     }
 

@@ -19,12 +19,19 @@ public final class Penstock {
     private static final String TOKEN = UUID.randomUUID().toString();
 
     private final Lab lab;
+    private final Path checkout;
     private final Path folder;
     private final Db warehouse;
 
     /** @param yaml the pipeline file, apart from its name and warehouse */
     public Penstock(Lab lab, Path folder, String yaml) {
+        this(lab, lab.checkout(), folder, yaml);
+    }
+
+    /** The build of another checkout. */
+    public Penstock(Lab lab, Path checkout, Path folder, String yaml) {
         this.lab = lab;
+        this.checkout = checkout;
         this.folder = folder;
         this.warehouse = lab.newDatabase();
         try {
@@ -83,7 +90,7 @@ public final class Penstock {
 
     private Program start(List<String> words, List<String> afterTheFile) {
         List<String> command =
-                new ArrayList<>(List.of(lab.checkout().resolve("penstock").toString()));
+                new ArrayList<>(List.of(checkout.resolve("penstock").toString()));
         command.addAll(words);
         command.add("bench.yaml");
         command.addAll(afterTheFile);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.bench.lab.Db;
 import dev.penstock.bench.lab.Lab;
 import dev.penstock.bench.lab.Penstock;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -72,6 +73,11 @@ public final class Shop {
         return penstock("public.*", settings);
     }
 
+    /** The same, as another checkout builds it. */
+    public Penstock penstockOf(Path checkout) {
+        return penstock(checkout, "public.*", "", "");
+    }
+
     /** The same with no short cut: a table that is normalized has every value parsed. Here that changes none. */
     public Penstock parsingPenstock() {
         return penstock(
@@ -88,16 +94,17 @@ public final class Shop {
 
     /** With one more rule, which the bad rows of {@link #change(int, int)} break. */
     public Penstock quarantiningPenstock() {
-        return penstock("public.*", ", {range: {column: product, min: 0}, severity: quarantine}", "");
+        return penstock(lab.checkout(), "public.*", ", {range: {column: product, min: 0}, severity: quarantine}", "");
     }
 
     private Penstock penstock(String tables, String settings) {
-        return penstock(tables, "", settings);
+        return penstock(lab.checkout(), tables, "", settings);
     }
 
-    private Penstock penstock(String tables, String ruleOfLines, String settings) {
+    private Penstock penstock(Path checkout, String tables, String ruleOfLines, String settings) {
         Penstock penstock = new Penstock(
                 lab,
+                checkout,
                 lab.newFolder(),
                 "sources: {shop: {" + source.yaml() + ", tables: [" + tables + "]}}\n"
                         + ROW_RULES.formatted(ruleOfLines) + settings);

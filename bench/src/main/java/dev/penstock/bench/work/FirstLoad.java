@@ -82,7 +82,7 @@ public final class FirstLoad implements Work {
         }
     }
 
-    private static void penstock(Lab lab, Shop shop, Penstock penstock, Times times) {
+    static void penstock(Lab lab, Shop shop, Penstock penstock, Times times) {
         lab.settle();
         times.take(penstock::run);
         shop.requireCopyIn(penstock.warehouse(), "bench");

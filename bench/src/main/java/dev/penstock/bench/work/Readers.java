@@ -15,8 +15,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Queries through the {@code pointer} gate after every row has changed three times, and on plain tables. */
@@ -60,16 +62,19 @@ public final class Readers implements Work {
         report.figure("with three more versions of every row, MB", megabytes(warehouse, "bench_raw"));
         report.figure("a plain copy with the same indexes, MB", megabytes(warehouse, "plain"));
 
-        QUERIES.forEach(query -> compare(
-                lab,
-                report,
+        queries(shop).forEach((name, query) -> compare(lab, report, name, schema -> query.apply(warehouse, schema)));
+    }
+
+    /** Each gives its result on a schema of a warehouse. */
+    static Map<String, BiFunction<Db, String, List<String>>> queries(Shop shop) {
+        Map<String, BiFunction<Db, String, List<String>>> queries = new LinkedHashMap<>();
+        QUERIES.forEach(query -> queries.put(
                 query.getKey(),
-                schema -> warehouse.rows(query.getValue().replace("$", schema))));
-        compare(
-                lab,
-                report,
+                (warehouse, schema) -> warehouse.rows(query.getValue().replace("$", schema))));
+        queries.put(
                 "2,000 look-ups by key",
-                schema -> lookUp(warehouse, schema, shop.rowsOf(ShopTable.ORDERS)));
+                (warehouse, schema) -> lookUp(warehouse, schema, shop.rowsOf(ShopTable.ORDERS)));
+        return queries;
     }
 
     private static double megabytes(Db warehouse, String schema) {
