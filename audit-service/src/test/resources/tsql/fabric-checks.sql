@@ -45,6 +45,34 @@ select count_big(*)
 from (select cast([id] as int) as [id], cast([status] as varchar(40)) as [status], cast([total] as decimal(10,2)) as [total], cast(null as date) as [day] from (select [id], [status], [total] from [sales_raw].[orders] where _penstock_added <= 5 and (_penstock_removed is null or _penstock_removed > 5)) as earlier) as [orders]
 where (id > 0)
 GO
+select count_big(*) - count_big(distinct [id])
+from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
+GO
+select count_big(*) from (
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q
+GO
+select count_big(*) from (
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added > 6 and _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added > 6 and _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q
+GO
 select count_big(*) from (
 select *
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
@@ -163,6 +191,19 @@ where (not exists (select 1 from (select [id], [status], [total], [day] from [sa
 GO
 select count_big(*) from (
 select 1 as suspect
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1 or ([log].[id] is null or [log].[status] is null)
+) as q
+GO
+select count_big(*) from (
+select 1 as suspect
+from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
+where (id > 0)
+group by [status] having count_big(*) > 1 and not ([orders].[status] is null)
+) as q
+GO
+select count_big(*) from (
+select 1 as suspect
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added > 6 and _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 where ([orders].[id] is not null or [orders].[status] is not null)
   and (not exists (select 1 from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as _penstock_other where _penstock_other.[id] = [orders].[id] and _penstock_other.[status] = [orders].[status]))
@@ -193,6 +234,33 @@ select [id], [status], [total], [day]
 from (select [id], [status], [total], [day], max([day]) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day] rows between unbounded preceding and 1 preceding) as _penstock_last_end, max(case when [day] is null then 1 else 0 end) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day] rows between unbounded preceding and 1 preceding) as _penstock_endless, lead([day]) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day]) as _penstock_next_start
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]) as [orders]
 where [day] is null or [day] < [day] or _penstock_endless = 1 or _penstock_last_end > [day] or [day] > _penstock_next_start or ([day] is null and _penstock_next_start is not null)
+) as q
+GO
+select count_big(*) from (
+select [id], [status], [total], [day]
+from (select q.*, hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|',
+  datalength(q.[status]), ':', q.[status],
+  cast(q.[total] as varchar(50)), '|',
+  cast(q.[day] as varchar(50)), '|')) as _penstock_hash, row_number() over (partition by hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|',
+  datalength(q.[status]), ':', q.[status],
+  cast(q.[total] as varchar(50)), '|',
+  cast(q.[day] as varchar(50)), '|')) order by (select 0)) as _penstock_copy
+      from (
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q) as failing
+where not exists (
+  select 1 from dq.accepted_row a
+  where a.pipeline = 'sales' and a.decision_id in ('a decision') and a.row_hash = _penstock_hash and _penstock_copy between coalesce(a.first_copy, 1) and a.copies)
 ) as q
 GO
 select count_big(*) from (
@@ -497,6 +565,22 @@ select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
   cast(q.[total] as varchar(50)), '|',
   cast(q.[day] as varchar(50)), '|')) as row_hash from (
 select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q
+GO
+select hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|',
+  datalength(q.[status]), ':', q.[status],
+  cast(q.[total] as varchar(50)), '|',
+  cast(q.[day] as varchar(50)), '|')) as row_hash from (
+select *
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]
 where ([orders].[id] is null)
 union all
@@ -532,6 +616,18 @@ from (select [id], [status], [total], [day] from [sales_raw].[orders] where _pen
 where ([orders].[day] < '1970-01-03')
 GO
 select max(id) from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+GO
+select top (5) * from (
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q
 GO
 select top (5) * from (
 select *
@@ -660,6 +756,33 @@ select [id], [status], [total], [day]
 from (select [id], [status], [total], [day], max([day]) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day] rows between unbounded preceding and 1 preceding) as _penstock_last_end, max(case when [day] is null then 1 else 0 end) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day] rows between unbounded preceding and 1 preceding) as _penstock_endless, lead([day]) over (partition by [status], case when [day] is null then 1 else 0 end order by [day], case when [day] is null then 1 else 0 end, [day]) as _penstock_next_start
 from (select [id], [status], [total], [day] from [sales_raw].[orders] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [orders]) as [orders]
 where [day] is null or [day] < [day] or _penstock_endless = 1 or _penstock_last_end > [day] or [day] > _penstock_next_start or ([day] is null and _penstock_next_start is not null)
+) as q
+GO
+select top (5) * from (
+select [id], [status], [total], [day]
+from (select q.*, hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|',
+  datalength(q.[status]), ':', q.[status],
+  cast(q.[total] as varchar(50)), '|',
+  cast(q.[day] as varchar(50)), '|')) as _penstock_hash, row_number() over (partition by hashbytes('SHA2_256', concat(cast('' as varchar(max)),
+  cast(q.[id] as varchar(50)), '|',
+  datalength(q.[status]), ':', q.[status],
+  cast(q.[total] as varchar(50)), '|',
+  cast(q.[day] as varchar(50)), '|')) order by (select 0)) as _penstock_copy
+      from (
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where ([log].[id] is null or [log].[status] is null)
+union all
+select *
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+where (exists (select 1 from (select [id], [status]
+from (select [id], [status], [total], [day] from [sales_raw].[log] where _penstock_added <= 7 and (_penstock_removed is null or _penstock_removed > 7)) as [log]
+group by [id], [status] having count_big(*) > 1) as _penstock_other where _penstock_other.[id] = [log].[id] and _penstock_other.[status] = [log].[status]))
+) as q) as failing
+where not exists (
+  select 1 from dq.accepted_row a
+  where a.pipeline = 'sales' and a.decision_id in ('a decision') and a.row_hash = _penstock_hash and _penstock_copy between coalesce(a.first_copy, 1) and a.copies)
 ) as q
 GO
 select top (5) * from (

@@ -117,6 +117,7 @@ class SqlServerChecksTest {
                         declared,
                         Stream.of(
                                 check("orders", new Keys(List.of("id")), null),
+                                check("log", new Keys(List.of("id", "status")), null),
                                 check(
                                         "orders",
                                         new References(

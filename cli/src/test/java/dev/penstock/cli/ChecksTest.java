@@ -21,6 +21,23 @@ class ChecksTest extends ProjectTest {
     }
 
     @Test
+    void aKeyOfSeveralColumnsFailsOnANullAloneAndUniqueOnlyOnWholeTwins() {
+        project.prepare(
+                """
+   create table t (a int, b text, c int, d text, e int);
+   insert into t values (1, 'x', 1, null, null), (2, null, 1, null, null), (3, 'x', 2, 'y', 5), (4, 'x', 2, 'y', 6)""",
+                "[{from: t, key: [a, b]}]",
+                "checks: {t: [{name: cd, unique: [c, d]}, {name: de, unique: [d, e]}, {name: c, unique: [c]}, {name: e, unique: [e]}]}");
+
+        Project.Result result = project.run().expect(1);
+
+        assertThat(Stream.of("keys (a, b)", "cd", "de", "c", "e")
+                        .map(name ->
+                                result.check("t: " + name).get("failedRows").asInt()))
+                .containsExactly(1, 2, 0, 4, 0);
+    }
+
+    @Test
     void aNullAmongTheParentsKeysHidesNoOrphan() {
         audit(
                         "create table p (id int); insert into p values (1), (null); create table c (p int); insert into c values (1), (42)",

@@ -12,6 +12,11 @@ public non-sealed interface FailingRowsRule extends Rule {
     /** A query that reads everything. */
     String failingRows(Scope scope);
 
+    /** A query for a number that is 0 only if no row fails, where that costs less than finding the rows. */
+    default Optional<String> suspects(Scope scope) {
+        return Optional.empty();
+    }
+
     /** Whether its answer follows from its tables' rows alone, so that after a clean run only their changes matter. */
     default boolean followsChanges() {
         return false;

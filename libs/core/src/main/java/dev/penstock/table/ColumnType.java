@@ -96,6 +96,14 @@ public record ColumnType(
         return kind == Kind.CHAR || kind == Kind.VARCHAR;
     }
 
+    /** Equal values of such a type are the same bytes, so they need no hash and no collation. */
+    public boolean isSpelledOneWay() {
+        return switch (kind) {
+            case SMALLINT, INTEGER, BIGINT, UUID, DATE -> true;
+            default -> false;
+        };
+    }
+
     public boolean isNumber() {
         return EnumSet.range(Kind.SMALLINT, Kind.DOUBLE).contains(kind);
     }

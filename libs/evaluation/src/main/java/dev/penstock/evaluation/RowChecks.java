@@ -43,6 +43,10 @@ record RowChecks(Queries queries, String pipeline) {
         if (!indexed || (loose && plan.clean().isEmpty())) {
             queries.expectNoIndex();
         }
+        if (plan.clean().isEmpty()
+                && plan.rowsRule().suspects(scope).map(queries::count).equals(Optional.of(0L))) {
+            return conclude(plan, 0, examined(plan, Optional.empty()));
+        }
         String failing = plan.clean()
                 .map(clean -> plan.rowsRule().failingRowsAfter(scope, clean.run()))
                 .orElseGet(() -> failingRows(plan));

@@ -149,7 +149,7 @@ public record ChangedVersions(VersionedTable table, boolean sweeping) implements
 
     /** What is equal for two versions, which go by {@code v}, of one row. */
     private String pairing(List<Column> key) {
-        if (key.size() == 1 && VersionedTable.isSpelledOneWay(key.get(0).type())) {
+        if (key.size() == 1 && key.get(0).type().isSpelledOneWay()) {
             return "v." + table.dialect().quote(key.get(0).name());
         }
         return key.isEmpty() ? "0" : table.dialect().rowHash("v", key);

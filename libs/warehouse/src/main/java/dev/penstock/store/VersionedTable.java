@@ -2,7 +2,6 @@ package dev.penstock.store;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.table.ColumnType;
 import dev.penstock.table.Shape;
 import dev.penstock.table.StoredColumn;
 import dev.penstock.table.TableName;
@@ -12,7 +11,6 @@ import dev.penstock.warehouse.jdbc.Session;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.IntStream;
 
 /**
@@ -163,21 +161,14 @@ public record VersionedTable(Dialect dialect, String schema, Shape shape, Layout
     private String masked(String run) {
         String shown = inRun(SHOWN);
         String columns = shape.columns().stream()
-                .map(column -> (shape.key().contains(column.name()) && isSpelledOneWay(column.type())
-                                ? dialect.quote(column.storedAs())
-                                : "case when " + shown + " then " + dialect.quote(column.storedAs()) + " end")
-                        + " as " + dialect.quote(column.name()))
+                .map(column ->
+                        (shape.key().contains(column.name()) && column.type().isSpelledOneWay()
+                                        ? dialect.quote(column.storedAs())
+                                        : "case when " + shown + " then " + dialect.quote(column.storedAs()) + " end")
+                                + " as " + dialect.quote(column.name()))
                 .collect(joining(", "));
         return "select " + columns + " from " + sqlName() + " cross join (select " + run + " as " + SHOWN + ") as "
                 + SHOWN + " where " + shown;
-    }
-
-    /** Equal values of such a type are the same bytes, so they need no hash. */
-    static boolean isSpelledOneWay(ColumnType type) {
-        return switch (type.kind()) {
-            case SMALLINT, INTEGER, BIGINT, UUID, DATE -> true;
-            default -> false;
-        };
     }
 
     /** Compares raw columns, so both aliases must stand for this table or its staging. */

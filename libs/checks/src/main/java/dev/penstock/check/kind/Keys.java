@@ -6,6 +6,7 @@ import dev.penstock.check.Rule;
 import dev.penstock.check.RunNames;
 import dev.penstock.check.Scope;
 import java.util.List;
+import java.util.Optional;
 
 /** The key is unique, and no part of it is NULL. */
 @JsonTypeName("keys")
@@ -24,6 +25,11 @@ public record Keys(List<String> columns) implements FailingRowsRule {
     @Override
     public String failingRows(Scope scope) {
         return broken(scope, scope.allRows(), new Unique(columns).failingRows(scope));
+    }
+
+    @Override
+    public Optional<String> suspects(Scope scope) {
+        return Optional.of(new Unique(columns).repeats(scope, true));
     }
 
     @Override

@@ -5,8 +5,10 @@ import dev.penstock.check.FailingRowsRule;
 import dev.penstock.check.Rule;
 import dev.penstock.check.RunNames;
 import dev.penstock.check.Scope;
+import dev.penstock.sql.Expressions;
 import dev.penstock.yaml.Value;
 import java.util.List;
+import java.util.Optional;
 
 /** No two rows agree in all these columns. As in SQL, a row with a NULL among them agrees with none. */
 @JsonTypeName("unique")
@@ -29,6 +31,26 @@ public record Unique(List<String> columns) implements FailingRowsRule {
     @Override
     public String failingRows(Scope scope) {
         return duplicates(scope);
+    }
+
+    @Override
+    public Optional<String> suspects(Scope scope) {
+        return Optional.of(repeats(scope, false));
+    }
+
+    /** One pass over the columns. Finding the rows takes a join as well, for which each parallel worker groups the whole table. */
+    String repeats(Scope scope, boolean nullFails) {
+        Expressions dialect = scope.dialect();
+        String names = scope.names(columns);
+        // DISTINCT sorts, which beats hashing for such types and loses for text.
+        if (columns.size() == 1 && scope.shape().column(columns.get(0)).type().isSpelledOneWay()) {
+            return scope.select(
+                    dialect.count(nullFails ? "*" : names) + " - " + dialect.count("distinct " + names),
+                    scope.allRows());
+        }
+        String anyNull = Scope.bracketed(scope.anyNull(columns));
+        return scope.count(scope.select("1 as suspect", scope.allRows()) + "\ngroup by " + names + " having "
+                + dialect.count("*") + " > 1" + (nullFails ? " or " : " and not ") + anyNull);
     }
 
     @Override
