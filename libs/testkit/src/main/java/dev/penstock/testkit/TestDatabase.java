@@ -26,7 +26,7 @@ public final class TestDatabase implements TestWarehouse {
 
     public TestDatabase() {
         this.name = "test_" + suffix();
-        administer("create database " + name);
+        administer("create database " + name + (TestServers.copiesDatabasesByFile() ? " strategy file_copy" : ""));
         this.spec = TestServers.postgres(name);
         this.connection = connect();
     }

@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Real servers that all tests of one JVM share. Each starts at first use and stops with the JVM. */
 public final class TestServers {
+    private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
     private static final Deque<Runnable> STOPS = new ArrayDeque<>();
 
     private static @Nullable EmbeddedPostgres postgres;
     private static @Nullable EmbeddedKafka kafka;
+    private static boolean namesStrategies;
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(TestServers::stopAll));
@@ -45,7 +47,7 @@ public final class TestServers {
         }
         if (postgres == null) {
             postgres = EmbeddedPostgres.open(
-                    scratchFolder(),
+                    scratchFolder(inMemory()),
                     System.getenv(),
                     "fsync=off",
                     "full_page_writes=off",
@@ -53,14 +55,22 @@ public final class TestServers {
                     "max_replication_slots=50",
                     "max_connections=200");
             STOPS.push(postgres::close);
-            cheapenLogins(postgres.database("postgres"));
+            tune(postgres.database("postgres"));
         }
         return postgres.database(database);
     }
 
-    /** The tests log in many thousands of times, and SCRAM is slow on purpose. */
-    private static void cheapenLogins(DatabaseSpec spec) {
+    /** That is quicker where checkpoints cost nothing. Before version 15 it was the only way, and had no name. */
+    static synchronized boolean copiesDatabasesByFile() {
+        postgres("postgres");
+        return namesStrategies;
+    }
+
+    private static void tune(DatabaseSpec spec) {
         try (Connection admin = TestDatabase.connect(spec)) {
+            namesStrategies = admin.getMetaData().getDatabaseMajorVersion() >= 15;
+            // The tests log in many thousands of times, and SCRAM is slow on purpose.
+
             Path rules = Path.of(TestDatabase.rows(admin, "show hba_file").get(0));
             Files.writeString(rules, Files.readString(rules).replace("scram-sha-256", "md5"));
             TestDatabase.execute(
@@ -89,9 +99,19 @@ public final class TestServers {
     }
 
     /** A folder that a server which runs as another user can reach. It is removed with the JVM. */
-    public static synchronized Path scratchFolder() {
+    public static Path scratchFolder() {
+        return scratchFolder(TEMPORARY);
+    }
+
+    /** The tests create and drop thousands of databases, each of hundreds of files, which a disk's journal makes slow. */
+    private static Path inMemory() {
+        Path shared = Path.of("/dev/shm");
+        return Files.isWritable(shared) && shared.toFile().getUsableSpace() > 4L << 30 ? shared : TEMPORARY;
+    }
+
+    private static synchronized Path scratchFolder(Path parent) {
         try {
-            Path folder = Files.createTempDirectory("penstock-test-");
+            Path folder = Files.createTempDirectory(parent, "penstock-test-");
             folder.toFile().setExecutable(true, false);
             STOPS.push(() -> {
                 try {
