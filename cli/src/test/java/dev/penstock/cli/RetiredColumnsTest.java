@@ -1,8 +1,10 @@
 package dev.penstock.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -130,6 +132,64 @@ models:
         assertThat(project.warehouse.rows("select pan from sales.later")).containsExactly("hidden", "hidden", "hidden");
         assertThat(project.warehouse.rows("select greeting from sales.both_cards"))
                 .containsExactly("birthday");
+    }
+
+    @Test
+    void soDoesOneThatGotThemWithoutNamingThem() {
+        Map<String, String> models = Map.of(
+                "whole_row", "select id, to_jsonb(i) as got from {{ ref('item') }} i",
+                "its_text", "select id, item::text as got from {{ ref('item') }}",
+                "listed", "with x (id, got) as (select id, CARD from {{ ref('item') }}) select id, got from x",
+                "unnested", "select id, u.got from {{ ref('item') }}, unnest(array[CARD]) as u (got)",
+                "branch",
+                        "(select -id as id, name as got from {{ ref('item') }}) union all (select id, CARD from {{ ref('item') }})",
+                "unnamed", "select id, case when id > 0 then CARD end from {{ ref('item') }}",
+                "onward", "select id, w::text as got from {{ ref('whole_row') }} w",
+                "hashed", "select id, hashdiff as got from {{ ref('item_history') }}",
+                "innocent",
+                        "select i.id, to_jsonb(g) as got from {{ ref('item') }} i join {{ ref('gift') }} g on g.id = i.id");
+        project.start(
+                SHOP + "; create table gift (id int primary key, card text); insert into gift values (1, 'birthday')",
+                "[{from: item, history: true}, gift]",
+                models.entrySet().stream()
+                        .map(model -> "  - {name: %s, sql: \"%s\"}".formatted(model.getKey(), model.getValue()))
+                        .collect(joining("\n", "models:\n", "")));
+        project.penstock("pin", "march").expect(0);
+        String hash = project.warehouse.value("select got from sales.hashed where id = 1");
+        project.source.execute("update gift set card = 'wedding'");
+        edit("history: true", "history: true, exclude: [card]");
+        project.edit("CARD", "'hidden'::text");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(project.dumpedWith("4111", hash))
+                .filteredOn(line -> line.contains(hash) || line.matches(".*\\b4111\\b.*"))
+                .isEmpty();
+        assertThat(project.warehouse.rows("select got ->> 'card' from sales_march.innocent"))
+                .containsExactly("birthday");
+        for (String model : models.keySet()) {
+            assertThat(project.warehouse.rows("select id from sales_march." + model))
+                    .as(model)
+                    .contains("1");
+        }
+    }
+
+    @Test
+    void aModelThatCanNoLongerBeTriedLosesAllItsEarlierValues() {
+        project.warehouse.execute("create table public.rate as select 2 as factor");
+        project.start(
+                SHOP,
+                "[item]",
+                "models: [{name: doc, sql: \"select id * factor as n, to_jsonb(i) as got from {{ ref('item') }} i, public.rate\"}]");
+        project.penstock("pin", "march").expect(0);
+        project.warehouse.execute("drop table public.rate");
+        edit("[item]", "[{from: item, exclude: [card]}]");
+        project.edit("factor", "2");
+        project.edit(", public.rate", "");
+
+        assertThat(project.penstock("migrate").expect(0).err()).contains("doc.got, doc.n, item.card: erased");
+
+        assertThat(project.warehouse.rows("select n, got from sales_march.doc")).containsOnly("<null>|<null>");
     }
 
     @ParameterizedTest

@@ -82,11 +82,7 @@ public record SelectItem(int list, List<String> tokens, String name, Set<String>
     }
 
     private static SelectItem of(int list, List<SqlToken> item) {
-        List<String> tokens = item.stream()
-                .map(token -> token.kind() == SqlToken.Kind.QUOTED_NAME
-                        ? token.lower().replaceAll("[\"\\[\\]]", "")
-                        : token.lower())
-                .toList();
+        List<String> tokens = item.stream().map(SqlToken::name).toList();
         int last = item.size() - 1;
         // T-SQL may write the alias first.
         if (last > 1 && item.get(1).is("=") && !item.get(last - 1).is("as")) {

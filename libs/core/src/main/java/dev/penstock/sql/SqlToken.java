@@ -22,4 +22,9 @@ public record SqlToken(Kind kind, String text) {
     public String lower() {
         return text.toLowerCase(Locale.ROOT);
     }
+
+    /** In lower case, and a name without its quotes. */
+    public String name() {
+        return kind == Kind.QUOTED_NAME ? lower().replaceAll("[\"\\[\\]]", "") : lower();
+    }
 }

@@ -7,9 +7,11 @@ import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.run.RetiredColumns;
 import dev.penstock.pipeline.ModelSpec;
+import dev.penstock.sql.HiddenFlows;
 import dev.penstock.sql.SelectItem;
 import dev.penstock.sql.SqlTemplate;
 import dev.penstock.store.Amendment;
+import dev.penstock.table.HistoryNames;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +29,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Empties the earlier versions of the columns that models made from an excluded column, and still have under the same name. */
-record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
+final class CarriedValues {
+    private final Loss.Excluded excluded;
+    private final Rewrite rewrite;
+    private final Set<String> failing;
+
+    /** By a model's revision, since most runs share theirs with others. */
+    private final Map<String, Set<String>> tried = new HashMap<>();
+
+    /** @param failing the models whose SQL no longer runs */
+    CarriedValues(Loss.Excluded excluded, Rewrite rewrite, Set<String> failing) {
+        this.excluded = excluded;
+        this.rewrite = rewrite;
+        this.failing = failing;
+    }
+
     /** @return those columns, each with its table */
     List<String> erase() {
         List<String> erased = new ArrayList<>();
@@ -50,7 +66,7 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
             manifest.find(model.name())
                     .filter(any -> RetiredColumns.shows(manifest, excluded))
                     .ifPresent(then -> {
-                        Set<String> names = carriedBy(then, manifest, new HashMap<>());
+                        Set<String> names = carriedBy(then, run, new HashMap<>());
                         then.shape().columns().stream()
                                 .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT))
                                         && model.shape().columnNames().contains(column.name()))
@@ -75,15 +91,22 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
     }
 
     /** The names, in lower case, that had the values in that run. */
-    private Set<String> carriedBy(LoadedTable table, Manifest run, Map<String, Set<String>> known) {
+    private Set<String> carriedBy(LoadedTable table, long run, Map<String, Set<String>> known) {
         if (!known.containsKey(table.name())) {
             known.put(table.name(), Set.of());
-            known.put(table.name(), isModel(table) ? follow(table, run, known) : Set.of());
+            known.put(table.name(), isModel(table) ? follow(table, run, known) : hashesIn(table));
         }
         return requireNonNull(known.get(table.name()));
     }
 
-    private Set<String> follow(LoadedTable model, Manifest run, Map<String, Set<String>> known) {
+    private Set<String> hashesIn(LoadedTable table) {
+        return rewrite.today.isDerived(table)
+                        && table.shape().columnNames().containsAll(List.of(excluded.column(), HistoryNames.HASHDIFF))
+                ? Set.of(HistoryNames.HASHDIFF)
+                : Set.of();
+    }
+
+    private Set<String> follow(LoadedTable model, long run, Map<String, Set<String>> known) {
 
         String column = excluded.column().toLowerCase(Locale.ROOT);
         Optional<SqlTemplate> now = rewrite.today.plan().models().stream()
@@ -102,7 +125,7 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
                         .toList());
         List<LoadedTable> inputs = model.sql().or(() -> now).stream()
                 .flatMap(sql -> sql.calls().stream())
-                .flatMap(call -> run.find(call.table()).stream())
+                .flatMap(call -> rewrite.runs.get(run).find(call.table()).stream())
                 .toList();
         Set<String> inherited = inputs.stream()
                 .flatMap(input -> carriedBy(input, run, known).stream())
@@ -130,6 +153,35 @@ record CarriedValues(Loss.Excluded excluded, Rewrite rewrite) {
         Stream.concat(inherited.stream(), Stream.of(column).filter(any -> readsIt))
                 .filter(name -> then.stream().noneMatch(item -> item.name().equals(name)))
                 .forEach(names::add);
+        model.sql()
+                .or(() -> now)
+                .filter(sql -> (readsIt || !inherited.isEmpty()) && cannotBeTraced(model, sql, inputs))
+                .map(sql -> failing.contains(model.name())
+                        ? namesOf(model)
+                        : tried(new ModelTrial(rewrite, run, model, sql), known))
+                .ifPresent(names::addAll);
         return names;
+    }
+
+    private static boolean cannotBeTraced(LoadedTable model, SqlTemplate sql, List<LoadedTable> inputs) {
+        Set<String> columns =
+                inputs.stream().flatMap(input -> namesOf(input).stream()).collect(Collectors.toSet());
+        Set<String> made =
+                SelectItem.in(sql.text()).stream().map(SelectItem::name).collect(Collectors.toSet());
+        return HiddenFlows.in(sql, columns)
+                || namesOf(model).stream().anyMatch(name -> !made.contains(name) && !columns.contains(name));
+    }
+
+    /** The excluded column itself is NULL by now. */
+    private Set<String> tried(ModelTrial trial, Map<String, Set<String>> known) {
+        return tried.computeIfAbsent(
+                trial.model().revision(),
+                any -> trial.differingWithout(input -> known.getOrDefault(input.name(), Set.of())));
+    }
+
+    private static Set<String> namesOf(LoadedTable table) {
+        return table.shape().columnNames().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
     }
 }

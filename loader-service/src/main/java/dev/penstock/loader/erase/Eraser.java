@@ -218,7 +218,7 @@ public record Eraser(Today today, Ledger ledger, Progress progress) {
         List<String> erased = new ArrayList<>();
         rewrite(lease -> {}, (rewrite, fence, failing) -> {
             erased.clear();
-            erased.addAll(new ExcludedValues(excluded, rewrite).erase());
+            erased.addAll(new ExcludedValues(excluded, rewrite, failing).erase());
             String column = excluded.table() + "." + excluded.column();
             rewrite.records
                     .decisions()

@@ -8,10 +8,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Takes an excluded column's values out of the raw tables together with what could give them away: hashes, figures and models' columns. */
-record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite) {
+record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite, Set<String> failingModels) {
     /** @return the models' columns that it emptied, each with its table */
     List<String> erase() {
         Family family = new Family(excluded.table(), rewrite);
@@ -35,7 +36,7 @@ record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite) {
         }
         new AcceptedHashes(rewrite).forgetStale();
         forgetFigures();
-        return new CarriedValues(excluded, rewrite).erase();
+        return new CarriedValues(excluded, rewrite, failingModels).erase();
     }
 
     private void forgetFigures() {

@@ -10,6 +10,7 @@ import dev.penstock.testkit.TestDatabase;
 import dev.penstock.warehouse.Warehouse;
 import dev.penstock.warehouse.sqlserver.SqlServerDialect;
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Writes down the T-SQL of quarantine, of an erasure and of a mask, for review and for CI's parser. */
@@ -60,5 +61,28 @@ class ErasureStatementsTest {
         }
         Golden.check("erasure", HistoryStatementsTest.distinct(Translation.statements(1)));
         Golden.check("fabric-erasure", HistoryStatementsTest.distinct(Translation.statements(2)));
+    }
+
+    @Test
+    void soIsTheTrialOfAModelThatMayHoldAnExcludedColumn() {
+        String table = "{name: a, from: a.csv, key: [id], columns: {id: int, v: text}%s}";
+        String model = "models: [{name: m, sql: \"select k, w from (select id, %s from {{ ref('a') }}) s (k, w)\"}]";
+        try (Rig rig = new Rig(new TestDatabase());
+                Warehouse warehouse =
+                        Translation.open(rig.database.spec(), new SqlServerDialect(), HistoryStatementsTest.fabric())) {
+            rig.write("a.csv", "id,v\n1,x\n");
+            rig.define(table.formatted(""), model.formatted("v"));
+            rig.loadInto(warehouse);
+            rig.auditAndPublish();
+            rig.define(table.formatted(", exclude: [v]"), model.formatted("cast(null as text)"));
+            rig.migrate(warehouse);
+        }
+        Predicate<String> ofTheTrial = statement -> statement.contains("_penstock_scratch");
+        Golden.check(
+                "model-trial",
+                Translation.statements(1).stream().filter(ofTheTrial).toList());
+        Golden.check(
+                "fabric-model-trial",
+                Translation.statements(2).stream().filter(ofTheTrial).toList());
     }
 }
