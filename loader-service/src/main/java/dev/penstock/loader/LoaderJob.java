@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
+import dev.penstock.error.BackOff;
 import dev.penstock.ledger.Erasures;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.ledger.OwedWork;
@@ -34,6 +35,8 @@ final class LoaderJob implements Job {
     private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
     private static final Duration SHORTEST_BUSY_TURN = Duration.ofMillis(100);
     private static final Duration VERDICT_POLL = Duration.ofMillis(500);
+    private static final BackOff METERED_VERDICT_POLL = new BackOff(Duration.ofSeconds(5), Duration.ofHours(1));
+    private static final BackOff ERASURE_POLL = new BackOff(Duration.ofSeconds(1), Duration.ofHours(1));
 
     /** Change events get lost, so a pipeline that has them is never without a schedule. */
     private static final Schedule SAFETY_NET = new Schedule.Every(Duration.ofMinutes(15));
@@ -102,7 +105,7 @@ final class LoaderJob implements Job {
         boolean waits = loader.completeErasures();
         erasurePolls = waits ? erasurePolls + 1 : 0;
         Stream<Instant> again = Stream.of(
-                        ledger.clock().instant().plusSeconds(owed ? 0 : 1L << Math.min(erasurePolls, 12)))
+                        ledger.clock().instant().plus(owed ? Duration.ZERO : ERASURE_POLL.after(erasurePolls)))
                 .filter(any -> waits || owed);
         return new Turn(
                 Stream.concat(turn.next().stream(), again).min(Comparator.naturalOrder()),
@@ -116,8 +119,7 @@ final class LoaderJob implements Job {
         if (!ledger.isMetered()) {
             return new Turn(Optional.of(now.plus(VERDICT_POLL)));
         }
-        return new Turn(
-                Optional.of(now.plusSeconds(Math.min(5L << Math.min(verdictPolls++, 10), 3600))), Set.of(Step.AUDIT));
+        return new Turn(Optional.of(now.plus(METERED_VERDICT_POLL.after(verdictPolls++))), Set.of(Step.AUDIT));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.penstock.monitor;
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
+import dev.penstock.error.BackOff;
 import dev.penstock.error.SideBySide;
 import dev.penstock.ledger.Alert;
 import dev.penstock.ledger.AlertQueue;
@@ -26,6 +27,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +42,7 @@ import java.util.stream.Stream;
 /** Turns the ledger's events into alerts, and delivers each at least once. */
 public final class Alerter {
     private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
-    private static final long LONGEST_WAIT_SECONDS = 600;
+    private static final BackOff REDELIVERY = new BackOff(Duration.ofSeconds(1), Duration.ofMinutes(10));
 
     private record Route(Channel channel, AlertSpec spec) {}
 
@@ -222,10 +224,10 @@ public final class Alerter {
                     return false;
                 }
                 if (courier.get().apply(queued.alert()) instanceof Delivery.TryAgain again) {
-                    long backOff = Math.min(1L << Math.min(queued.attempts(), 20), LONGEST_WAIT_SECONDS);
+
                     Instant later = ledger.clock()
                             .instant()
-                            .plusSeconds(Math.max(backOff, again.notBefore().toSeconds()));
+                            .plus(Collections.max(List.of(REDELIVERY.after(queued.attempts()), again.notBefore())));
                     record(lease, alerts -> alerts.postpone(queued, later));
                     return false;
                 }

@@ -6,7 +6,6 @@ import dev.failsafe.RetryPolicy;
 import dev.penstock.audit.Auditor;
 import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.contracts.Event;
-import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
 import dev.penstock.error.Pause;
 import dev.penstock.error.PenstockException;
@@ -21,6 +20,7 @@ import dev.penstock.monitor.access.AccessSettings;
 import dev.penstock.pipeline.AlertSpec;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.publish.Publisher;
+import dev.penstock.service.StepRunner;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -166,23 +166,21 @@ final class SinglePass {
         if (ledgerUnreachable) {
             return;
         }
+        StepRunner runner = new StepRunner(pipeline.name(), ledger, step, this::alertDirectly);
         try {
-            withRetries(work);
-            if (ledger.recall(step, records -> records.failures().has(step))) {
-                ledger.note(records -> records.failures().clear(step));
-            }
+            runner.run(() -> withRetries(work));
         } catch (RuntimeException e) {
             PenstockException fault = PenstockException.from(e);
             faults.add(fault);
-            record(step, fault);
+            runner.announce(fault);
         }
     }
 
-    private void withRetries(Runnable work) {
-        Retry.by(
+    private Runnable withRetries(Runnable work) {
+        return Retry.by(
                 RetryPolicy.builder()
                         .handleIf(fault -> fault instanceof PenstockException e && e.isTransient())
-                        .withMaxAttempts(3)
+                        .withMaxAttempts(StepRunner.QUIET_ATTEMPTS)
                         .withBackoff(Duration.ofMillis(500), Duration.ofSeconds(1))
                         .onRetryScheduled(failed -> {
                             if (failed.getAttemptCount() == 1
@@ -197,15 +195,10 @@ final class SinglePass {
                 });
     }
 
-    private void record(Step step, PenstockException fault) {
-        try {
-            ledger.note(records -> records.failures().record(step, fault));
-        } catch (PenstockException e) {
-            ledgerUnreachable = true;
-            Event event = Event.of(
-                    pipeline.name(), ledger.clock().instant(), new Payload.WarehouseUnreachable(step, e.summary()));
-            alerter.alertDirectly(new Alert(AlertSpec.Kind.FAILED, event));
-        }
+    private boolean alertDirectly(Event outage) {
+        ledgerUnreachable = true;
+        alerter.alertDirectly(new Alert(AlertSpec.Kind.FAILED, outage));
+        return true;
     }
 
     /** What a channel has not taken after a few tries waits in the ledger for the next pass. */

@@ -17,7 +17,7 @@ public final class HiddenFlows {
     private static final Set<String> BEFORE_A_TABLE = SqlText.words("from join apply lateral");
     private static final Set<String> AFTER_THE_TABLES =
             SqlText.words("where group having order window limit union except select");
-    private static final Set<String> BEFORE_A_STAR = SqlText.words("select distinct all . , (");
+    private static final Set<String> BEFORE_A_STAR = SqlText.words("distinct all select . , (");
     private static final Set<String> IN_A_JOIN = SqlText.words("as inner left right full outer cross natural");
 
     private enum Clause {

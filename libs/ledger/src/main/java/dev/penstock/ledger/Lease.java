@@ -1,14 +1,17 @@
 package dev.penstock.ledger;
 
+import dev.failsafe.RetryPolicy;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
-import dev.penstock.error.Pause;
 import dev.penstock.error.PenstockException;
+import dev.penstock.error.Retry;
 import dev.penstock.error.TransientException;
 import dev.penstock.warehouse.jdbc.DatabaseException;
 import dev.penstock.warehouse.jdbc.Fault;
 import dev.penstock.warehouse.jdbc.Session;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -168,33 +171,37 @@ public final class Lease implements AutoCloseable {
 
     /** A fenced transaction that may hold DDL. Rather than make readers queue, it steps back and tries again. */
     public <T> T alter(Function<Records, T> writer) {
-        long deadline = System.nanoTime() + DDL_TIMEOUT.toNanos();
-        Future<?> watch = null;
+        List<Future<?>> watches = new ArrayList<>();
         try {
-            while (true) {
-                try {
-                    return alterAtOnce(writer);
-                } catch (DatabaseException e) {
-                    if (e.fault() != Fault.LOCK_TIMEOUT) {
-                        throw e;
-                    }
-                    if (System.nanoTime() > deadline) {
-                        throw new TransientException(
-                                e.place(),
-                                e.problem(),
-                                heartbeat.blockers().isEmpty() ? e.reason() : String.join("\n", heartbeat.blockers()),
-                                "End that transaction, or try again once it has ended. Readers keep the published run meanwhile.",
-                                e);
-                    }
-                    watch = watch == null ? heartbeat.watchClosely() : watch;
-                    Pause.of(POLL);
-                }
-            }
+            return Retry.by(
+                    RetryPolicy.builder()
+                            .handleIf(Lease::isLockTimeout)
+                            .withMaxAttempts(-1)
+                            .withMaxDuration(DDL_TIMEOUT)
+                            .withDelay(POLL)
+                            .onRetryScheduled(failed -> {
+                                if (watches.isEmpty()) {
+                                    watches.add(heartbeat.watchClosely());
+                                }
+                            })
+                            .build(),
+                    () -> alterAtOnce(writer));
+        } catch (DatabaseException e) {
+            throw !isLockTimeout(e)
+                    ? e
+                    : new TransientException(
+                            e.place(),
+                            e.problem(),
+                            heartbeat.blockers().isEmpty() ? e.reason() : String.join("\n", heartbeat.blockers()),
+                            "End that transaction, or try again once it has ended. Readers keep the published run meanwhile.",
+                            e);
         } finally {
-            if (watch != null) {
-                watch.cancel(false);
-            }
+            watches.forEach(watch -> watch.cancel(false));
         }
+    }
+
+    private static boolean isLockTimeout(Throwable fault) {
+        return fault instanceof DatabaseException e && e.fault() == Fault.LOCK_TIMEOUT;
     }
 
     private <T> T alterAtOnce(Function<Records, T> writer) {

@@ -3,6 +3,7 @@ package dev.penstock.service;
 import dev.penstock.contracts.Event;
 import dev.penstock.contracts.Payload;
 import dev.penstock.contracts.Step;
+import dev.penstock.error.BackOff;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.Ledger;
 import dev.penstock.messaging.Bus;
@@ -26,8 +27,8 @@ final class Worker {
     private static final System.Logger LOG = System.getLogger(Worker.class.getName());
     private static final Duration IDLE = Duration.ofDays(365);
 
-    /** A blip is retried this often before anyone is told. */
-    private static final int QUIET_ATTEMPTS = 3;
+    private static final BackOff AFTER_A_BLIP = new BackOff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+    private static final BackOff AFTER_A_LASTING_FAULT = new BackOff(Duration.ofSeconds(5), Duration.ofMinutes(15));
 
     private final Role role;
     private final Pipeline pipeline;
@@ -35,6 +36,7 @@ final class Worker {
     private final Ledger ledger;
     private final Journal journal;
     private final Relay relay;
+    private final StepRunner runner;
     private final BusRequests requests;
     /** How often the job is asked whether it suspects work, where a sweep would wake the warehouse. */
     private final Optional<Duration> glance;
@@ -47,7 +49,6 @@ final class Worker {
     private int failures;
     private int failedRelays;
     private volatile boolean relayOwed;
-    private boolean announcedOnBus;
 
     Worker(
             Role role,
@@ -65,6 +66,7 @@ final class Worker {
         this.ledger = ledger;
         this.journal = journal;
         this.relay = new Relay(ledger, bus, journal);
+        this.runner = new StepRunner(pipeline.name(), ledger, step, event -> relay.send(List.of(event)));
     }
 
     Standings.Served served() {
@@ -108,7 +110,7 @@ final class Worker {
             predecessor.ifPresent(before -> {
                 before.stopped.join();
                 inbox.putBack(new Wake(before.inbox.events(), true));
-                announcedOnBus = before.announcedOnBus;
+                runner.succeed(before.runner);
             });
             Duration wait = IDLE;
             for (Optional<Wake> wake = next(wait); wake.isPresent(); wake = next(wait)) {
@@ -178,9 +180,12 @@ final class Worker {
                 ledger.forget(step);
             }
             requests.save(ledger);
-            Turn turn = job().work(wake);
-            journal.betweenRuns();
-            recovered();
+            Turn turn = runner.run(() -> {
+                Turn worked = job().work(wake);
+                journal.betweenRuns();
+                return worked;
+            });
+            failures = 0;
             if (!turn.toWake().isEmpty()) {
                 relay.send(turn.toWake().stream()
                         .map(other -> Event.of(pipeline.name(), ledger.clock().instant(), new Payload.LookAsked(other)))
@@ -203,16 +208,6 @@ final class Worker {
                 List.of(wait, failedRelays == 0 ? IDLE : Duration.ofSeconds(Math.min(failedRelays, 10))));
     }
 
-    private void recovered() {
-        if (ledger.recall(step, records -> records.failures().has(step))) {
-            ledger.note(records -> records.failures().clear(step));
-        } else if (announcedOnBus) {
-            ledger.note(records -> records.outbox().add(step, null, new Payload.StepRecovered(step)));
-        }
-        failures = 0;
-        announcedOnBus = false;
-    }
-
     private Duration failed(Throwable error) {
         PenstockException fault = PenstockException.from(error);
         failures++;
@@ -221,23 +216,10 @@ final class Worker {
             LOG.log(Level.ERROR, "The stack trace, for a bug report:", error);
         }
         journal.failed(fault);
-        if (!fault.isTransient() || failures >= QUIET_ATTEMPTS) {
-            announce(fault);
+        if (!fault.isTransient() || failures >= StepRunner.QUIET_ATTEMPTS) {
+            runner.announce(fault);
         }
-        long doubling = 1L << Math.min(failures - 1, 10);
-        return Duration.ofSeconds(fault.isTransient() ? Math.min(doubling, 60) : Math.min(5 * doubling, 900));
-    }
-
-    private void announce(PenstockException fault) {
-        try {
-            ledger.note(records -> records.failures().record(step, fault));
-        } catch (PenstockException ledgerUnreachable) {
-            if (!announcedOnBus) {
-                Payload failed = new Payload.WarehouseUnreachable(step, ledgerUnreachable.summary());
-                announcedOnBus = relay.send(
-                        List.of(Event.of(pipeline.name(), ledger.clock().instant(), failed)));
-            }
-        }
+        return (fault.isTransient() ? AFTER_A_BLIP : AFTER_A_LASTING_FAULT).after(failures - 1L);
     }
 
     private boolean relay(boolean everyStep) {

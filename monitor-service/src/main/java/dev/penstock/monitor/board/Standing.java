@@ -77,7 +77,7 @@ public record Standing(
                         pendingDecisions().stream().map(Decision::at),
                         pendingRequests().stream().map(Requests.Entry::at))
                 .max(Comparator.naturalOrder())
-                .map(since -> BackOff.after(Duration.between(since, status.now())))
+                .map(since -> PollInterval.after(Duration.between(since, status.now())))
                 .orElse(UNTIL_SOMEONE_LOOKS);
     }
 

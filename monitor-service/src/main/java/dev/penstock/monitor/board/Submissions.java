@@ -151,7 +151,7 @@ public final class Submissions {
                 if (settled.test(found) || left.isNegative()) {
                     return found;
                 }
-                Duration next = BackOff.after(
+                Duration next = PollInterval.after(
                         Duration.between(since.apply(found), ledger.clock().instant()));
                 watched.awaitChangeAfter(seen, Collections.min(List.of(left, next)));
             }

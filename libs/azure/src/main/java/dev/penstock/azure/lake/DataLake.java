@@ -11,6 +11,7 @@ import com.azure.storage.file.datalake.models.ListPathsOptions;
 import dev.penstock.azure.rest.Rest;
 import dev.penstock.azure.rest.RestException;
 import dev.penstock.error.PenstockException;
+import dev.penstock.error.Retry;
 import dev.penstock.error.TransientException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,8 +23,6 @@ import java.util.List;
 /** OneLake, or an ADLS Gen2 account, through Azure's client. Files move in chunks, each of which is retried alone. */
 public final class DataLake {
     static final int CHUNK = 4 << 20;
-
-    private static final int NEW_LAKEHOUSE_TRIES = 4;
 
     private final Rest rest;
 
@@ -38,18 +37,17 @@ public final class DataLake {
     /** Creates or replaces a file, which stays empty until the stream is closed. */
     public OutputStream create(LakePath path) {
         DataLakeFileClient file = file(path);
-        for (int attempt = 1; ; attempt++) {
-            try {
-                call(() -> file.create(true));
-                return new Upload(file);
-            } catch (RestException e) {
-                // A new lakehouse answers 400 for a moment.
-                if (e.status() != 400 || attempt == NEW_LAKEHOUSE_TRIES) {
-                    throw e;
-                }
-                rest.waiting().pause(Duration.ofSeconds(2L * attempt));
-            }
-        }
+        // A new lakehouse answers 400 for a moment.
+        return Retry.by(
+                rest.waiting()
+                        .retrying(
+                                fault -> fault instanceof RestException e && e.status() == 400,
+                                3,
+                                Duration.ofSeconds(4)),
+                () -> {
+                    call(() -> file.create(true));
+                    return new Upload(file);
+                });
     }
 
     /** What a folder holds; nothing if there is no such folder. A missing file system is refused. */

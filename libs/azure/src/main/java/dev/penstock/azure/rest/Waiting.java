@@ -1,8 +1,10 @@
 package dev.penstock.azure.rest;
 
+import dev.failsafe.RetryPolicy;
 import dev.penstock.error.Pause;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** How time is let pass between calls. A test gives one that only takes note. */
@@ -24,5 +26,17 @@ public interface Waiting {
             pause(every);
             paused = paused.plus(every);
         }
+    }
+
+    /** A policy whose waits are taken here. */
+    default RetryPolicy<Object> retrying(Predicate<Throwable> mayPass, int retries, Duration every) {
+        return RetryPolicy.builder()
+                .handleIf(mayPass::test)
+                .withMaxRetries(retries)
+                .withDelayFn(attempt -> {
+                    pause(every);
+                    return Duration.ZERO;
+                })
+                .build();
     }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.warehouse.fabric;
 
+import dev.failsafe.RetryPolicy;
 import dev.penstock.azure.fabric.FabricItem;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.warehouse.jdbc.Driver;
@@ -70,14 +71,16 @@ final class FabricDriver implements Driver {
 
     /** The REST API has shown this identity the warehouse, or the snapshot, so the refusal should pass. */
     @Override
-    public boolean waitsOut(SQLException refusal, int attempt) {
-        boolean waking = refusal.getErrorCode() == LOGIN_FAILED
-                && attempt <= TO_WAKE_UP.dividedBy(POLL)
-                && snapshot.map(new FabricSnapshots(site)::exists).orElse(true);
-        if (waking) {
-            site.azure().waiting().pause(POLL);
-        }
-        return waking;
+    public Optional<RetryPolicy<Object>> loginRetries() {
+        return Optional.of(site.azure()
+                .waiting()
+                .retrying(
+                        fault -> fault instanceof SQLException refusal
+                                && refusal.getErrorCode() == LOGIN_FAILED
+                                && snapshot.map(new FabricSnapshots(site)::exists)
+                                        .orElse(true),
+                        (int) TO_WAKE_UP.dividedBy(POLL),
+                        POLL));
     }
 
     /** A token is renewed five minutes before its end, so each transaction of a long load begins with one that holds. */

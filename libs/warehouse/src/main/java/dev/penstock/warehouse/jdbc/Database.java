@@ -1,5 +1,8 @@
 package dev.penstock.warehouse.jdbc;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import dev.penstock.pipeline.DatabaseSpec;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.cache.ConnectionCache;
@@ -10,6 +13,8 @@ import io.agroal.api.security.SimplePassword;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -123,14 +128,15 @@ public final class Database implements AutoCloseable {
     }
 
     Connection connection() {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return pool.getConnection();
-            } catch (SQLException e) {
-                if (!driver.waitsOut(e, attempt)) {
-                    throw explain(e);
-                }
-            }
+        try {
+            Optional<RetryPolicy<Object>> retries = driver.loginRetries();
+            return retries.isEmpty()
+                    ? pool.getConnection()
+                    : Failsafe.with(List.of(retries.get())).get(() -> pool.getConnection());
+        } catch (SQLException e) {
+            throw explain(e);
+        } catch (FailsafeException e) {
+            throw e.getCause() instanceof SQLException refusal ? explain(refusal) : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.penstock.warehouse.jdbc;
 
+import dev.failsafe.RetryPolicy;
 import dev.penstock.pipeline.DatabaseSpec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,9 +25,9 @@ public interface Driver {
         return Optional.empty();
     }
 
-    /** Pauses and returns true if a refused login may be a server that is still waking up. Attempts count from 1. */
-    default boolean waitsOut(SQLException refusal, int attempt) {
-        return false;
+    /** Present where a refused login may be a server that is still waking up. */
+    default Optional<RetryPolicy<Object>> loginRetries() {
+        return Optional.empty();
     }
 
     /** How long a read of the catalog may take. In T-SQL it waits for every transaction that holds DDL. */

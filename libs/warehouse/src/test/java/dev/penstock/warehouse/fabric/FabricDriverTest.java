@@ -140,8 +140,10 @@ class FabricDriverTest {
             cold.open().close();
             assertThatThrownBy(shut::open).hasMessageContaining("the login was refused");
         }
-        assertThat(new FabricDriver(fabric.site, Optional.of("missing")).waitsOut(refusal, 1))
-                .isFalse();
+        try (Transcript missing =
+                new Transcript(new FabricDriver(fabric.site, Optional.of("missing"))).refuseLogins(1, refusal)) {
+            assertThatThrownBy(missing::open).hasMessageContaining("the login was refused");
+        }
     }
 
     @Test

@@ -5,11 +5,11 @@ import java.util.Collections;
 import java.util.List;
 
 /** How soon to look again for something that will come with no event. */
-final class BackOff {
+final class PollInterval {
     private static final Duration SHORTEST = Duration.ofMillis(250);
     private static final Duration LONGEST = Duration.ofSeconds(30);
 
-    private BackOff() {}
+    private PollInterval() {}
 
     /** A quarter of the wait so far. */
     static Duration after(Duration waited) {
