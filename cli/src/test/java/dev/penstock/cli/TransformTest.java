@@ -69,6 +69,26 @@ class TransformTest extends ProjectTest {
     }
 
     @Test
+    void anExcludedColumnGoesFromWhatItWroteAndTheRestIsNamed() {
+        script(BUILD.replace("as s from", "as s, max(note) || '-noted' as last_note from"));
+        project.run().expect(0);
+        project.penstock("pin", "march").expect(0);
+        script(BUILD);
+        project.edit("[orders]", "[{from: orders, exclude: [note]}]");
+        project.call("tracking", "enable", project.file.toString()).expect(0);
+        assertThat(project.run().expect(2).err()).contains("what the transform has made of them", "`mask`");
+
+        // The first finds that the transform's table loses a column, which takes a yes of its own.
+        project.penstock("migrate").expect(2);
+        Project.Result migrated = project.penstock("migrate").expect(0);
+
+        assertThat(project.warehouse.rows("select s, last_note from sales_march.total"))
+                .containsExactly("10|<null>");
+        assertThat(migrated.err())
+                .contains("total.last_note, orders.note: erased", "Earlier runs keep the other columns of total");
+    }
+
+    @Test
     void whatItWritesIsAuditedAndPublishedWithWhatItRead() throws IOException {
         project.run().expect(0);
         assertThat(project.published("total")).containsExactly("10");

@@ -23,6 +23,7 @@ import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.RunState;
 import dev.penstock.ledger.manifest.Check;
+import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.erase.Completion;
 import dev.penstock.loader.erase.Eraser;
 import dev.penstock.loader.erase.Today;
@@ -38,11 +39,14 @@ import dev.penstock.loader.transform.TransformState;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.StoredColumn;
+import dev.penstock.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -235,14 +239,24 @@ public final class Loader implements AutoCloseable {
 
     private void eraseExcluded(
             Loss.Excluded excluded, Eraser eraser, Decision decision, BiConsumer<String, StoredColumn> copies) {
-        ledger.read(records -> RetiredColumns.requireGone(excluded, records));
+        Manifest newest = ledger.read(records -> RetiredColumns.requireGone(excluded, records));
+        Set<String> transformed = new TreeSet<>(eraser.today().transformedIn(newest));
+        // The transform does not read what it writes from a run.
+        if (transformed.contains(excluded.table())) {
+            transformed.clear();
+        }
         List<String> erased = new ArrayList<>(eraser.eraseExcluded(excluded, decision));
         try (Lease lease = ledger.lease(Step.LOAD, progress)) {
             erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
-                    .erase(excluded, pipeline, copies));
+                    .erase(excluded, pipeline, transformed, copies));
         }
         if (!erased.isEmpty()) {
             progress.report(String.join(", ", erased) + ": erased from every kept run");
+        }
+        if (!transformed.isEmpty()) {
+            progress.report("Earlier runs keep the other columns of " + Words.cut(String.join(", ", transformed), 300)
+                    + ", which the transform wrote and may have made from " + excluded.column()
+                    + ". Those go when the runs expire and are unpinned.");
         }
     }
 

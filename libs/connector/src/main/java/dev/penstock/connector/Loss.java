@@ -43,12 +43,16 @@ public sealed interface Loss
      * An excluded column whose values kept runs still hold.
      *
      * @param holders what would keep them for good, or cannot have them back; empty if they go when those runs expire
+     * @param transformed whether a transform has read them
      */
-    record Excluded(String table, String column, List<String> holders) implements Loss {
+    record Excluded(String table, String column, List<String> holders, boolean transformed) implements Loss {
         @Override
         public String describe() {
             return table + "." + column + " is excluded, and its values would be erased from "
-                    + (holders.isEmpty() ? "" : String.join(", ", holders) + " and from ") + "every kept run";
+                    + (holders.isEmpty() ? "" : String.join(", ", holders) + " and from ") + "every kept run"
+                    + (transformed
+                            ? "; what the transform has made of them goes only where its column has left too (a `mask` in place of the `exclude` gives up those runs whole)"
+                            : "");
         }
     }
 

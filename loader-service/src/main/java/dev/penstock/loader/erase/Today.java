@@ -11,6 +11,9 @@ import dev.penstock.pipeline.Pipeline;
 import dev.penstock.pipeline.SourceSpec;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,5 +50,12 @@ public record Today(Pipeline pipeline, LoadPlan plan, Map<SourceTable, Provenanc
     /** Whether Penstock makes it from other tables. A run of format 1 does not say, so there it is any that no source has. */
     boolean isDerived(LoadedTable table) {
         return table.mayBeDerived() && table(table.name()).isEmpty();
+    }
+
+    /** The tables of that run which the transform may have written. */
+    public Set<String> transformedIn(Manifest run) {
+        return run.tableNames().stream()
+                .filter(table -> isTransformed(table, run))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 }

@@ -6,6 +6,7 @@ import dev.penstock.ledger.BlankColumns;
 import dev.penstock.ledger.Records;
 import dev.penstock.ledger.Run;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.pipeline.Pipeline;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /** Finds where the values of excluded columns still are. */
-public record Exclusions(Records records) {
+public record Exclusions(Pipeline pipeline, Records records) {
     /** Those that would not go by themselves, or that could not be had back. */
     List<Loss.Excluded> needingConsent(List<SourceTable> tables, Manifest loaded) {
         List<SourceTable> excluding = tables.stream()
@@ -38,7 +39,8 @@ public record Exclusions(Records records) {
             pinned.forEach((name, run) -> note.accept("the pin " + name, run));
             LossGuard.pastOf(table, loaded)
                     .ifPresent(past -> note.accept(past + ", which cannot have them back,", loaded));
-            holders.forEach((column, named) -> found.add(new Loss.Excluded(table.name(), column, named)));
+            holders.forEach((column, named) ->
+                    found.add(new Loss.Excluded(table.name(), column, named, feedsATransform(table))));
         }
         return found;
     }
@@ -49,9 +51,16 @@ public record Exclusions(Records records) {
         for (Run run : records.runs().all()) {
             Manifest manifest = records.runs().manifest(run.id());
             tables.forEach(table -> heldIn(manifest, table)
-                    .forEach(column -> found.add(new Loss.Excluded(table.name(), column, List.of()))));
+                    .forEach(column ->
+                            found.add(new Loss.Excluded(table.name(), column, List.of(), feedsATransform(table)))));
         }
         return List.copyOf(found);
+    }
+
+    private boolean feedsATransform(SourceTable table) {
+        return pipeline.transform().isPresent()
+                && pipeline.warehouseSources().stream()
+                        .noneMatch(source -> source.tables().contains(table.spec()));
     }
 
     private List<String> heldIn(Manifest run, SourceTable table) {

@@ -66,7 +66,7 @@ public record LossGuard(Pipeline pipeline, Records records, Manifest loaded, Lis
 
     /** What the tables of one source would lose. */
     public List<Loss> lossesOf(SourceSpec source, List<SourceTable> tables) {
-        List<Loss> losses = new ArrayList<>(new Exclusions(records).needingConsent(tables, loaded));
+        List<Loss> losses = new ArrayList<>(new Exclusions(pipeline, records).needingConsent(tables, loaded));
         for (SourceTable table : tables) {
             columnsOf(source, table).ifPresent(columns -> {
                 losses.addAll(columns.awaitingMigration());

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Removes the values of columns that the newest run no longer has. Rows that never change would keep them for good. */
 public record RetiredColumns(Lease lease, RawSchema raw) {
@@ -57,17 +58,24 @@ public record RetiredColumns(Lease lease, RawSchema raw) {
      * An excluded column's, from kept runs too, with what was derived from it. The table's own column comes last, so
      * that a load asks again if this is cut short.
      *
+     * @param transformed the tables that a transform writes, which like models may have copied it under any name
      * @param copies removes a column from the gate's plain copies, once the raw table no longer has its values
      * @return the columns that it emptied, each with its table
      */
-    public List<String> erase(Loss.Excluded excluded, Pipeline pipeline, BiConsumer<String, StoredColumn> copies) {
+    public List<String> erase(
+            Loss.Excluded excluded,
+            Pipeline pipeline,
+            Set<String> transformed,
+            BiConsumer<String, StoredColumn> copies) {
         Records records = lease.records();
         List<Manifest> runs = records.runs().all().stream()
                 .map(run -> records.runs().manifest(run.id()))
                 .toList();
         Manifest newest = requireGone(excluded, records);
         Set<String> family = familyOf(excluded.table(), pipeline);
-        Set<String> models = modelsOver(family, pipeline);
+        Set<String> models =
+                modelsOver(Stream.concat(family.stream(), transformed.stream()).collect(toSet()), pipeline);
+        models.addAll(transformed);
         Map<RawColumn, StoredColumn> columns = new LinkedHashMap<>();
         for (LoadedTable table : runs.stream()
                 .filter(run -> shows(run, excluded))
