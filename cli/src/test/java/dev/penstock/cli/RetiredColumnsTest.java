@@ -227,6 +227,54 @@ models:
     }
 
     @Test
+    void itGoesUnderEveryNameThatItHasHad() {
+        project.start(SHOP, "[{from: item, history: true}]", "");
+        project.penstock("pin", "march").expect(0);
+        project.source.execute("alter table item rename card to pan");
+        project.penstock("migrate", "--rename", "item.card=pan").expect(0);
+        edit("history: true", "history: true, exclude: [pan]");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(holdingACard()).isEmpty();
+    }
+
+    @Test
+    void anotherColumnTakesItsNameOnlyOnceItHasBeenErased() {
+        project.start(SHOP, "[{from: item, history: true}]", "");
+        project.penstock("pin", "march").expect(0);
+        edit("history: true", "history: true, exclude: [card], rename: {name: card}");
+        assertThat(project.run().expect(2).err()).contains("item.card", "another column takes its name");
+
+        project.edit(", rename: {name: card}", "");
+        project.penstock("migrate").expect(0);
+        project.edit("[card]", "[card], rename: {name: card}");
+        project.run().expect(0);
+
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.warehouse.rows("select card from sales.item")).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hub: item", "link: pays, hubs: {item: [id], holder: [name]}"})
+    void aBusinessKeyTakesItsHashKeysWithIt(String vault) {
+        String before = "link: pays, hubs: {item: [id], card: [card]}";
+        project.start(SHOP, "[{from: item, vault: {" + before + "}}]", "publish: {gate: stages}");
+        project.penstock("pin", "march").expect(0);
+        String[] hashes = project.warehouse
+                .rows("select unnest(array[pays_hk, card_hk]) from sales.link_pays")
+                .toArray(String[]::new);
+        edit(before + "}", vault + "}, exclude: [card]");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.dumpedWith(hashes)).isEmpty();
+        assertThat(project.warehouse.rows("select id from sales_march.hub_item where item_hk is not null"))
+                .containsExactlyInAnyOrder("1", "2");
+    }
+
+    @Test
     void migrateErasesItAtOnceFromRunsThatAreStillKept() {
         project.start(SHOP, "[item]", "");
         edit("[item]", "[{from: item, exclude: [card]}]");

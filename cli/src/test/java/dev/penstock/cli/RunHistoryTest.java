@@ -272,4 +272,20 @@ class RunHistoryTest extends ProjectTest {
         assertThat(project.published("daily_history")).hasSize(2);
         assertThat(project.run().expect(0).json().get("run").asInt()).isEqualTo(last);
     }
+
+    @Test
+    void aSatelliteFollowsItsHubToAnotherName() {
+        project.start(
+                "create table item (id int primary key, name text); insert into item values (1, 'a'), (2, 'b')",
+                "[{from: item, vault: {hub: article}}]",
+                "");
+        List<String> before = project.warehouse.rows("select article_hk, name from sales.sat_item");
+        project.edit("hub: article", "hub: product");
+
+        project.run().expect(0);
+
+        assertThat(project.warehouse.rows("select product_hk, name from sales.sat_item"))
+                .hasSize(2)
+                .hasSameElementsAs(before);
+    }
 }

@@ -40,8 +40,8 @@ import dev.penstock.pipeline.Pipeline;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.StoredColumn;
 import dev.penstock.text.Words;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -245,7 +245,7 @@ public final class Loader implements AutoCloseable {
         if (transformed.contains(excluded.table())) {
             transformed.clear();
         }
-        List<String> erased = new ArrayList<>(eraser.eraseExcluded(excluded, decision));
+        Set<String> erased = new LinkedHashSet<>(eraser.eraseExcluded(excluded, decision));
         try (Lease lease = ledger.lease(Step.LOAD, progress)) {
             erased.addAll(new RetiredColumns(lease, new RawSchema(ledger.dialect(), pipeline.rawSchema()))
                     .erase(excluded, pipeline, transformed, copies));

@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Takes an excluded column's values out of the raw tables together with what could give them away: hashes, figures and models' columns. */
 record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite, Set<String> failingModels) {
-    /** @return the models' columns that it emptied, each with its table */
+    /** @return the models' and the vault's columns that it emptied, each with its table */
     List<String> erase() {
         Family family = new Family(excluded.table(), rewrite);
         Manifest newest = rewrite.runs.get(rewrite.runs.newest());
@@ -36,7 +37,9 @@ record ExcludedValues(Loss.Excluded excluded, Rewrite rewrite, Set<String> faili
         }
         new AcceptedHashes(rewrite).forgetStale();
         forgetFigures();
-        return new CarriedValues(excluded, rewrite, failingModels).erase();
+        List<String> carried = new CarriedValues(excluded, rewrite, failingModels).erase();
+        return Stream.concat(carried.stream(), new BusinessKeys(excluded, rewrite).erase().stream())
+                .toList();
     }
 
     private void forgetFigures() {

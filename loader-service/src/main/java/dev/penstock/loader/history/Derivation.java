@@ -42,7 +42,16 @@ interface Derivation {
         boolean byChanges = built.isPresent()
                 && built.get().settings().equals(wanted.get().settings())
                 && built.equals(recipe(histories, draft.previous()::find));
+        // Its rows have NULL in a key that has another name or type, so they could not be matched.
+        boolean rekeyed = draft.find(name())
+                .filter(old -> !old.shape()
+                        .storedAs(old.shape().key())
+                        .equals(target.shape().storedAs(key())))
+                .isPresent();
         Scratch.commit(draft, scratch -> {
+            if (rekeyed) {
+                target.empty();
+            }
             if (byChanges) {
                 applyChanges(scratch, target);
             } else {

@@ -62,6 +62,10 @@ record Target(RunDraft draft, RunDraft.Definition definition) {
         write(writer -> writer.compare(rows));
     }
 
+    void empty() {
+        write(writer -> new TableWriter.Written(0, writer.close("1 = 1")));
+    }
+
     /** Notes the recipe. */
     void keepRows() {
         write(writer -> TableWriter.Written.NOTHING);

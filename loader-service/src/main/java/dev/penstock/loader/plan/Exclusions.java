@@ -1,10 +1,12 @@
 package dev.penstock.loader.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.SourceTable;
+import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.BlankColumns;
 import dev.penstock.ledger.Records;
-import dev.penstock.ledger.Run;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.pipeline.Pipeline;
 import dev.penstock.table.StoredColumn;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Finds where the values of excluded columns still are. */
 public record Exclusions(Pipeline pipeline, Records records) {
@@ -33,12 +36,18 @@ public record Exclusions(Pipeline pipeline, Records records) {
         List<Loss.Excluded> found = new ArrayList<>();
         for (SourceTable table : excluding) {
             Map<String, List<String>> holders = new TreeMap<>();
-            BiConsumer<String, Manifest> note = (holder, run) -> heldIn(run, table)
+            Set<String> names = excludedNames(
+                    table,
+                    Stream.concat(Stream.of(loaded), pinned.values().stream()).toList());
+            BiConsumer<String, Manifest> note = (holder, run) -> heldIn(run, table, names)
                     .forEach(column -> holders.computeIfAbsent(column, name -> new ArrayList<>())
                             .add(holder));
             pinned.forEach((name, run) -> note.accept("the pin " + name, run));
             LossGuard.pastOf(table, loaded)
                     .ifPresent(past -> note.accept(past + ", which cannot have them back,", loaded));
+            if (!pinned.isEmpty() || LossGuard.pastOf(table, loaded).isPresent()) {
+                requireNameUnused(table, loaded);
+            }
             holders.forEach((column, named) ->
                     found.add(new Loss.Excluded(table.name(), column, named, feedsATransform(table))));
         }
@@ -47,10 +56,13 @@ public record Exclusions(Pipeline pipeline, Records records) {
 
     /** All that a kept run holds. It reads every manifest. */
     public List<Loss.Excluded> inKeptRuns(List<SourceTable> tables) {
+        List<Manifest> runs = records.runs().all().stream()
+                .map(run -> records.runs().manifest(run.id()))
+                .toList();
         Set<Loss.Excluded> found = new LinkedHashSet<>();
-        for (Run run : records.runs().all()) {
-            Manifest manifest = records.runs().manifest(run.id());
-            tables.forEach(table -> heldIn(manifest, table)
+        for (SourceTable table : tables) {
+            Set<String> names = excludedNames(table, runs);
+            runs.forEach(run -> heldIn(run, table, names)
                     .forEach(column ->
                             found.add(new Loss.Excluded(table.name(), column, List.of(), feedsATransform(table)))));
         }
@@ -63,9 +75,36 @@ public record Exclusions(Pipeline pipeline, Records records) {
                         .noneMatch(source -> source.tables().contains(table.spec()));
     }
 
-    private List<String> heldIn(Manifest run, SourceTable table) {
+    /** The old values and the new would lie in one column, where nothing could tell them apart. */
+    private void requireNameUnused(SourceTable table, Manifest loaded) {
+        loaded.find(table.name())
+                .ifPresent(before -> before.shape().columnNames().stream()
+                        .filter(column -> table.spec().excludes(before.sourceNameOf(column))
+                                && table.columnNames().contains(column))
+                        .findFirst()
+                        .ifPresent(column -> {
+                            throw new PenstockException(
+                                    table.spec().place().toString(),
+                                    table.name() + "." + column
+                                            + " is excluded and another column takes its name, so a pin or the table's past would keep its values",
+                                    "Leave the `rename` out and run `penstock migrate`, which erases them. Then put the `rename` back.");
+                        }));
+    }
+
+    /** Every name that its excluded columns have had in the warehouse, as far as these runs tell. */
+    private static Set<String> excludedNames(SourceTable table, List<Manifest> runs) {
+        return runs.stream()
+                .flatMap(run -> run.find(table.name()).stream())
+                .flatMap(then -> then.shape().columnNames().stream()
+                        .filter(column -> table.excludes(column, then))
+                        .flatMap(column -> Stream.concat(Stream.of(column), then.formerNamesOf(column).stream())))
+                .filter(name -> !table.columnNames().contains(name))
+                .collect(toSet());
+    }
+
+    private List<String> heldIn(Manifest run, SourceTable table, Set<String> names) {
         return run.find(table.name()).filter(then -> run.keepsVersions()).stream()
-                .flatMap(then -> then.shape().columns().stream().filter(column -> table.excludes(column.name(), then)))
+                .flatMap(then -> then.shape().columns().stream().filter(column -> names.contains(column.name())))
                 .filter(column -> !records.blankColumns()
                         .all()
                         .contains(new BlankColumns.RawColumn(table.name(), column.storedAs())))
