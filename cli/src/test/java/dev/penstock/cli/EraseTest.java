@@ -264,4 +264,20 @@ class EraseTest extends ProjectTest {
         assertThat(project.published("people")).containsExactlyInAnyOrder("1", "3");
         assertThat(project.published("tiers")).containsExactly("1|gold");
     }
+
+    @Test
+    void aSatellitesNameMayHaveBeenAModels() {
+        project.start(
+                "create table item (id int primary key, name text); insert into item values (1, 'Annabel'), (2, 'Bo')",
+                "[{from: item, history: true}]",
+                "models: [{name: sat_item, sql: \"select name from {{ ref('item') }}\"}]");
+        project.edit("models:", "# models:");
+        project.edit("history: true", "vault: {hub: item}");
+        project.runAfter("delete from item where id = 1").expect(0);
+
+        project.penstock("erase", "item", "--key", "id=1", "--reason", "asked").expect(0);
+
+        assertThat(project.dumpedWith("Annabel")).isEmpty();
+        assertThat(project.warehouse.rows("select name from sales.sat_item")).containsExactly("Bo");
+    }
 }

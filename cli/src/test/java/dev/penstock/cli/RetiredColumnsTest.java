@@ -48,6 +48,28 @@ class RetiredColumnsTest extends ProjectTest {
     }
 
     @Test
+    void aNamePassesToAnotherColumnInTwoStepsAndEachKeepsItsPast() {
+        project.start(SHOP, "[{from: item, history: true}]", "");
+        project.penstock("pin", "march").expect(0);
+        project.edit("history: true", "history: true, rename: {name: title, card: name}");
+        assertThat(project.run().expect(2).err()).contains("item_history has the past of name", "two steps");
+
+        project.edit(", card: name", "");
+        project.run().expect(0);
+        project.edit("name: title", "name: title, card: name");
+        project.run().expect(0);
+        assertThat(project.warehouse.rows("select title, name from sales.item_history"))
+                .containsExactlyInAnyOrder("a|4111", "b|4222");
+
+        project.source.execute("update item set card = null where id = 1");
+        project.penstock("erase", "item", "--key", "id=1", "--columns", "name", "--reason", "asked")
+                .expect(0);
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.warehouse.rows("select name, card from sales_march.item"))
+                .containsExactlyInAnyOrder("a|<null>", "b|4222");
+    }
+
+    @Test
     void anExcludedColumnGoesWithTheLastRunThatShowsItAndCanReturn() {
         project.start(SHOP, "[item]", "");
         for (int round = 0; round < 2; round++) {

@@ -51,11 +51,22 @@ public record RawSchema(Dialect dialect, String name, Layout layout) {
 
     /** Creates or widens a table so that it can hold these columns. Run it in a short transaction of its own. */
     public Shape prepare(Session session, String table, List<Column> columns, List<String> key) {
+        return prepare(session, table, columns, key, Set.of());
+    }
+
+    /** @param takenOver names under which earlier versions hold another column's values */
+    public Shape prepare(Session session, String table, List<Column> columns, List<String> key, Set<String> takenOver) {
         Tables tables = dialect.tables();
         TableName raw = new TableName(name, table);
         Map<String, String> present = tables.columns(session, raw);
         Shape shape = new Shape(
-                table, columns.stream().map(column -> store(column, present)).toList(), key);
+                table,
+                columns.stream()
+                        .map(column -> takenOver.contains(column.name()) && present.containsKey(column.name())
+                                ? apart(column, column.name(), dialect.typeName(column.type()), "taken over")
+                                : store(column, present))
+                        .toList(),
+                key);
         if (present.isEmpty()) {
             // These two come first, so that a scan filters a row without taking the rest of it apart.
             List<Column> all = new ArrayList<>();
@@ -84,11 +95,16 @@ public record RawSchema(Dialect dialect, String name, Layout layout) {
 
     private StoredColumn store(Column column, Map<String, String> present) {
         String type = dialect.typeName(column.type());
-        String storedAs = present.getOrDefault(column.name(), type).equals(type)
-                ? column.name()
-                : VersionedTable.RESERVED_PREFIX + "_"
-                        + Digest.of(column.name(), type).substring(0, 16);
-        return new StoredColumn(column.name(), column.type(), storedAs);
+        return present.getOrDefault(column.name(), type).equals(type)
+                ? new StoredColumn(column.name(), column.type(), column.name())
+                : apart(column, column.name(), type);
+    }
+
+    private static StoredColumn apart(Column column, String... what) {
+        return new StoredColumn(
+                column.name(),
+                column.type(),
+                VersionedTable.RESERVED_PREFIX + "_" + Digest.of(what).substring(0, 16));
     }
 
     /** Those of the columns that a table does not have yet. */

@@ -65,6 +65,7 @@ record BusinessKeys(Loss.Excluded excluded, Rewrite rewrite) {
         Optional<Shape> satellite = run.find(HistoryNames.satellite(excluded.table()))
                 .filter(rewrite.today::isDerived)
                 .map(LoadedTable::shape)
+                .filter(Vault::isOfTheVault)
                 .filter(shape -> RetiredColumns.shows(run, excluded)
                         && !shape.columnNames().contains(excluded.column()));
 
@@ -75,9 +76,7 @@ record BusinessKeys(Loss.Excluded excluded, Rewrite rewrite) {
         List<Shape> vault = run.tables().stream()
                 .filter(rewrite.today::isDerived)
                 .map(LoadedTable::shape)
-                .filter(table -> table.key().size() == 1
-                        && table.columnNames().contains(HistoryNames.RECORD_SOURCE)
-                        && table.columnNames().contains(HistoryNames.EFFECTIVE_DATE))
+                .filter(Vault::isOfTheVault)
                 .toList();
         List<Shape> links = vault.stream()
                 .filter(table -> table.key().contains(ownKey) && table.name().startsWith(HistoryNames.link("")))

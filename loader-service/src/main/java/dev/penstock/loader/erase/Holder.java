@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,8 +51,22 @@ record Holder(
 
     /** What today's column was then. */
     Optional<StoredColumn> find(String column) {
-        return Stream.concat(Stream.of(column), formerNames.getOrDefault(column, List.of()).stream())
-                .filter(shape.columnNames()::contains)
+        return find(shape, formerNames, column);
+    }
+
+    static Optional<StoredColumn> find(Shape shape, Map<String, List<String>> formerNames, String column) {
+        Function<String, List<String>> namesHere =
+                today -> Stream.concat(Stream.of(today), formerNames.getOrDefault(today, List.of()).stream())
+                        .filter(shape.columnNames()::contains)
+                        .distinct()
+                        .toList();
+        List<String> names = namesHere.apply(column);
+        // A name that one column gave up and another took belongs to the one that has no other here.
+        return names.stream()
+                .filter(name -> names.size() == 1
+                        || formerNames.keySet().stream()
+                                .noneMatch(other -> !other.equals(column)
+                                        && namesHere.apply(other).equals(List.of(name))))
                 .findFirst()
                 .map(shape::column);
     }

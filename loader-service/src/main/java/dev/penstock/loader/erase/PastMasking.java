@@ -81,11 +81,9 @@ record PastMasking(List<Loss.Masked> masked, Rewrite rewrite) {
                 tables.stream()
                         .flatMap(table -> manifest.findStored(table).stream())
                         .map(LoadedTable::shape)
-                        .forEach(shape -> names.stream()
-                                .filter(shape.columnNames()::contains)
-                                .findFirst()
-                                .ifPresent(name -> {
-                                    found.add(new Stored(loss, run, shape, shape.column(name)));
+                        .forEach(shape -> Holder.find(shape, family.formerNames(), loss.column())
+                                .ifPresent(column -> {
+                                    found.add(new Stored(loss, run, shape, column));
                                     rewrite.runs.touch(run, shape.name());
                                 }));
                 vault.keyedBy(family, loss.column()).stream()

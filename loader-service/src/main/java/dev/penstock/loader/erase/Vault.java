@@ -7,6 +7,8 @@ import dev.penstock.loader.run.Scratch.Staged;
 import dev.penstock.loader.run.Sql;
 import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
+import dev.penstock.table.HistoryNames;
+import dev.penstock.table.Shape;
 import dev.penstock.warehouse.dialect.CanonicalHashes;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,8 +55,19 @@ final class Vault {
     }
 
     List<Holder> satellites(Family family) {
-        return family.holdersOf(
-                satelliteOf(family).map(VaultTable.Feed::satelliteName).stream().toList());
+        return ofTheVault(family.holdersOf(
+                satelliteOf(family).map(VaultTable.Feed::satelliteName).stream().toList()));
+    }
+
+    /** In an earlier run, a model or a source's table may have had the name. */
+    private static List<Holder> ofTheVault(List<Holder> holders) {
+        return holders.stream().filter(holder -> isOfTheVault(holder.shape())).toList();
+    }
+
+    static boolean isOfTheVault(Shape table) {
+        return !table.key().isEmpty()
+                && table.key().get(0).endsWith(HistoryNames.hashKey(""))
+                && table.columnNames().containsAll(List.of(HistoryNames.EFFECTIVE_DATE, HistoryNames.RECORD_SOURCE));
     }
 
     /** The hubs, links and satellites whose hash keys are made from that column. */
@@ -147,7 +160,7 @@ final class Vault {
                             .formatted(HASH.name(), seen.keys().name(), String.join(" and ", conditions)));
             Optional<List<String>> names =
                     rewrite.runs.last(table.name()).map(last -> last.shape().columnNames());
-            for (Holder holder : rewrite.holdersOf(table.name(), Map.of())) {
+            for (Holder holder : ofTheVault(rewrite.holdersOf(table.name(), Map.of()))) {
                 if (!table.hubs().isEmpty()
                         && !names.equals(Optional.of(holder.shape().columnNames()))) {
                     rewrite.cannotClean(holder, "it linked other hubs then");
@@ -163,7 +176,7 @@ final class Vault {
                 .filter(seen -> seen.table().hubs().isEmpty()
                         && feedsOf(family, seen.table()).stream().anyMatch(VaultTable.Feed::hasSatellite))
                 .findFirst()
-                .filter(seen -> rewrite.holdersOf(seen.table().name(), Map.of()).stream()
+                .filter(seen -> ofTheVault(rewrite.holdersOf(seen.table().name(), Map.of())).stream()
                         .anyMatch(hub ->
                                 rewrite.count(hub, Sql.exists(seen.keys().name(), "k", among(hub, "k"))) > 0))
                 .map(seen -> seen.table().name());

@@ -69,6 +69,7 @@ public record LossGuard(Pipeline pipeline, Records records, Manifest loaded, Lis
         List<Loss> losses = new ArrayList<>(new Exclusions(pipeline, records).needingConsent(tables, loaded));
         for (SourceTable table : tables) {
             columnsOf(source, table).ifPresent(columns -> {
+                columns.requireNamesFree();
                 losses.addAll(columns.awaitingMigration());
                 losses.addAll(columns.remasked());
             });

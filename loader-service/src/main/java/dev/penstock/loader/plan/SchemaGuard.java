@@ -3,6 +3,7 @@ package dev.penstock.loader.plan;
 import dev.penstock.connector.ColumnChange;
 import dev.penstock.connector.Loss;
 import dev.penstock.connector.SourceTable;
+import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.pipeline.Mask;
 import dev.penstock.pipeline.SourceSpec;
@@ -30,6 +31,29 @@ record SchemaGuard(
         return changes().stream()
                 .filter(change -> !change.isNew() || source.newColumns() == SourceSpec.NewColumns.STOP)
                 .toList();
+    }
+
+    /** A column keeps its past by its name, so a name that passes straight to another would mix two pasts and lose one. */
+    void requireNamesFree() {
+        List<String> before = loaded.shape().columnNames();
+        for (SourceTable.Field field : past.isPresent() ? table.fields() : List.<SourceTable.Field>of()) {
+            String name = field.column().name();
+            if (before.contains(name)
+                    && before.stream()
+                            .anyMatch(other -> !other.equals(name)
+                                    && loaded.sourceNameOf(other).equals(field.sourceName()))
+                    && table.fields().stream()
+                            .anyMatch(other ->
+                                    !other.equals(field) && other.sourceName().equals(loaded.sourceNameOf(name)))) {
+                throw new PenstockException(
+                        table.spec().place().toString(),
+                        "`rename` gives " + field.sourceName() + " the name " + name + ", under which "
+                                + past.orElseThrow() + " has the past of " + loaded.sourceNameOf(name),
+                        "Take two steps: give " + loaded.sourceNameOf(name)
+                                + " a name that no column has, and publish a run; then rename " + field.sourceName()
+                                + ".");
+            }
+        }
     }
 
     /** The masks that have gone or changed. */

@@ -27,6 +27,7 @@ import dev.penstock.store.VersionedTable;
 import dev.penstock.table.Column;
 import dev.penstock.table.QuarantineNames;
 import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -228,10 +229,23 @@ public final class RunDraft {
                 .filter(shape -> shape.visibleColumns().equals(columns))
                 .map(shape -> new Shape(table, shape.columns(), key))
                 .orElseGet(() -> lease.reshape(records -> {
-                    Shape shape = raw.prepare(records.session(), table, columns, key);
+                    Shape shape = raw.prepare(records.session(), table, columns, key, takenOver(table));
                     records.blankColumns().removeThoseOf(shape);
                     return shape;
                 }));
+    }
+
+    /** The names that a renamed column has given up, of any table, since histories repeat them; but not those that this one has kept. */
+    private Set<String> takenOver(String table) {
+        List<StoredColumn> kept =
+                find(table).map(loaded -> loaded.shape().columns()).orElse(List.of());
+        return provenance.values().stream()
+                .flatMap(planned -> planned.formerNames().values().stream())
+                .flatMap(List::stream)
+                .filter(name -> kept.stream()
+                        .noneMatch(column ->
+                                column.name().equals(name) && column.storedAs().equals(name)))
+                .collect(toSet());
     }
 
     /** One fenced transaction, which also records the run as far as it has come. */
