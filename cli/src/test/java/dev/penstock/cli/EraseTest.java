@@ -280,4 +280,41 @@ class EraseTest extends ProjectTest {
         assertThat(project.dumpedWith("Annabel")).isEmpty();
         assertThat(project.warehouse.rows("select name from sales.sat_item")).containsExactly("Bo");
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void itReachesTheSameSourceTableUnderEveryNameAndNoOtherTable(boolean wholeRows) {
+        project.start("""
+   create table item (id int primary key, name text); insert into item values (1, 'Annabel'), (2, 'Bo');
+   create table other (id int primary key, name text); insert into other values (1, 'Cy')""", "[other, {from: item, name: at_first, rename: {id: no, name: title}}]", "");
+        project.penstock("pin", "march").expect(0);
+        project.edit(
+                "{from: item, name: at_first, rename: {id: no, name: title}}",
+                "item, {from: item, name: twin, rename: {name: label}}");
+        project.run().expect(0);
+        project.source.execute(
+                wholeRows ? "delete from item where id = 1" : "update item set name = null where id = 1");
+
+        (wholeRows ? erase("item", "--key", "id=1") : erase("item", "--key", "id=1", "--columns", "name")).expect(0);
+
+        assertThat(project.dumpedWith("Annabel")).isEmpty();
+        assertThat(rows("select title from sales_march.at_first"))
+                .contains("Bo")
+                .hasSize(wholeRows ? 1 : 2);
+        assertThat(rows("select name from sales_march.other")).containsExactly("Cy");
+    }
+
+    @Test
+    void aKeyThatHoldsOnlyWithinOnePartOfATableErasesNothingInAnother() {
+        project.start(
+                "create table item (shop text, id int, name text, primary key (shop, id)); insert into item values ('eu', 1, 'Annabel'), ('eu', 2, 'Bo'), ('us', 1, 'Cy')",
+                "[{from: item, name: eu, key: [id], where: shop = 'eu'}, {from: item, name: us, key: [id], where: shop = 'us'}]",
+                "");
+        project.source.execute("delete from item where name = 'Annabel'");
+
+        assertThat(erase("eu", "--key", "id=1").expect(0).out()).contains("us has rows of the same table");
+
+        assertThat(project.dumpedWith("Annabel")).isEmpty();
+        assertThat(rows("select name from sales.us")).containsExactly("Cy");
+    }
 }

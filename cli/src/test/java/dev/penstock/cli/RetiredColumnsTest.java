@@ -249,6 +249,34 @@ models:
     }
 
     @Test
+    void itGoesFromAModelThatHasLeftToo() {
+        project.start(SHOP, "[item]", "models: [{name: paid, sql: \"select id, card as pan from {{ ref('item') }}\"}]");
+        project.penstock("pin", "march").expect(0);
+        project.edit("models:", "# models:");
+        edit("[item]", "[{from: item, exclude: [card]}]");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.warehouse.rows("select id from sales_march.paid")).containsExactlyInAnyOrder("1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exclude: [card]", "mask: {card: redact}"})
+    void andFromTheTableUnderAnEarlierName(String setting) {
+        project.start(SHOP, "[{from: item, rename: {card: pan}}]", "");
+        project.penstock("pin", "march").expect(0);
+        edit("rename: {card: pan}", "name: article, " + setting);
+        assertThat(project.run().expect(2).err()).contains("item.pan", "as article", "the pin march");
+
+        project.penstock("migrate").expect(0);
+
+        assertThat(holdingACard()).isEmpty();
+        assertThat(project.warehouse.rows("select name from sales_march.item")).containsExactlyInAnyOrder("a", "b");
+        project.run().expect(0);
+    }
+
+    @Test
     void itGoesUnderEveryNameThatItHasHad() {
         project.start(SHOP, "[{from: item, history: true}]", "");
         project.penstock("pin", "march").expect(0);

@@ -242,7 +242,7 @@ public final class Loader implements AutoCloseable {
         Manifest newest = ledger.read(records -> RetiredColumns.requireGone(excluded, records));
         Set<String> transformed = new TreeSet<>(eraser.today().transformedIn(newest));
         // The transform does not read what it writes from a run.
-        if (transformed.contains(excluded.table())) {
+        if (transformed.contains(excluded.successor().orElse(excluded.table()))) {
             transformed.clear();
         }
         Set<String> erased = new LinkedHashSet<>(eraser.eraseExcluded(excluded, decision));

@@ -2,6 +2,7 @@ package dev.penstock.connector;
 
 import dev.penstock.text.Words;
 import java.util.List;
+import java.util.Optional;
 
 /** Something that a load would take from readers or from history, and that stops it until {@code migrate} says yes. */
 public sealed interface Loss
@@ -44,11 +45,17 @@ public sealed interface Loss
      *
      * @param holders what would keep them for good, or cannot have them back; empty if they go when those runs expire
      * @param transformed whether a transform has read them
+     * @param successor the name under which the table is loaded now, without those values, if that is another
      */
-    record Excluded(String table, String column, List<String> holders, boolean transformed) implements Loss {
+    record Excluded(String table, String column, List<String> holders, boolean transformed, Optional<String> successor)
+            implements Loss {
         @Override
         public String describe() {
-            return table + "." + column + " is excluded, and its values would be erased from "
+            return table + "." + column
+                    + successor
+                            .map(name -> " is excluded or masked now that its table is loaded as " + name)
+                            .orElse(" is excluded")
+                    + ", and its values would be erased from "
                     + (holders.isEmpty() ? "" : String.join(", ", holders) + " and from ") + "every kept run"
                     + (transformed
                             ? "; what the transform has made of them goes only where its column has left too (a `mask` in place of the `exclude` gives up those runs whole)"

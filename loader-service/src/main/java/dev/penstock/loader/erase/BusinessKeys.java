@@ -4,11 +4,9 @@ import dev.penstock.connector.Loss;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.run.RetiredColumns;
-import dev.penstock.store.Amendment;
 import dev.penstock.table.HistoryNames;
 import dev.penstock.table.Shape;
 import dev.penstock.table.StoredColumn;
-import dev.penstock.table.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,7 +30,7 @@ record BusinessKeys(Loss.Excluded excluded, Rewrite rewrite) {
                     .forEach(place -> places.computeIfAbsent(place, any -> new TreeSet<>())
                             .add(run));
         }
-        places.forEach(this::blank);
+        places.forEach((place, runs) -> rewrite.blank(place.table(), place.column(), runs));
         places.keySet().stream().map(place -> place.table().name()).distinct().forEach(table -> {
             rewrite.runs.touchEverywhere(table);
             rewrite.copies.refill(table, rewrite.runs);
@@ -40,24 +38,6 @@ record BusinessKeys(Loss.Excluded excluded, Rewrite rewrite) {
         return places.keySet().stream()
                 .map(place -> place.table().name() + "." + place.column().name())
                 .toList();
-    }
-
-    /** Where today's run has the column too, its rows came from other keys. */
-    private void blank(Place place, NavigableSet<Long> runs) {
-        String table = place.table().name();
-        if (rewrite.runs
-                .get(rewrite.runs.newest())
-                .find(table)
-                .filter(now -> now.shape().columns().contains(place.column()))
-                .isPresent()) {
-            new Amendment(rewrite.session(), rewrite.raw.table(place.table()))
-                    .blankClosed(place.column(), runs.first(), runs.last());
-        } else {
-            rewrite.raw.blank(
-                    rewrite.session(),
-                    new TableName(rewrite.raw.name(), table),
-                    place.column().storedAs());
-        }
     }
 
     private List<Place> in(Manifest run) {

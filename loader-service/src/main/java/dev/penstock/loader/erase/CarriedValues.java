@@ -10,7 +10,6 @@ import dev.penstock.pipeline.ModelSpec;
 import dev.penstock.sql.HiddenFlows;
 import dev.penstock.sql.SelectItem;
 import dev.penstock.sql.SqlTemplate;
-import dev.penstock.store.Amendment;
 import dev.penstock.table.HistoryNames;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Empties the earlier versions of the columns that models made from an excluded column, and still have under the same name. */
+/** Empties the earlier versions of the columns that models made from an excluded column. */
 final class CarriedValues {
     private final Loss.Excluded excluded;
     private final Rewrite rewrite;
@@ -47,8 +46,12 @@ final class CarriedValues {
     /** @return those columns, each with its table */
     List<String> erase() {
         List<String> erased = new ArrayList<>();
-        for (LoadedTable model : rewrite.runs.get(rewrite.runs.newest()).tables()) {
-            List<String> columns = isModel(model) ? erase(model) : List.of();
+        for (LoadedTable model : rewrite.runs.newestFirst().stream()
+                .flatMap(run -> run.tables().stream())
+                .filter(this::isModel)
+                .collect(Collectors.toMap(LoadedTable::name, table -> table, (newer, older) -> newer))
+                .values()) {
+            List<String> columns = erase(model);
             if (!columns.isEmpty()) {
                 rewrite.runs.touchEverywhere(model.name());
                 rewrite.copies.refill(model.name(), rewrite.runs);
@@ -68,16 +71,15 @@ final class CarriedValues {
                     .ifPresent(then -> {
                         Set<String> names = carriedBy(then, run, new HashMap<>());
                         then.shape().columns().stream()
-                                .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT))
-                                        && model.shape().columnNames().contains(column.name()))
+                                .filter(column -> names.contains(column.name().toLowerCase(Locale.ROOT)))
                                 .forEach(column -> carrying.computeIfAbsent(column, any -> new TreeSet<>())
                                         .add(run));
                     });
         }
-        Amendment versions = new Amendment(rewrite.session(), rewrite.raw.table(model.shape()));
+
         List<String> erased = new ArrayList<>();
         carrying.forEach((column, runs) -> {
-            if (versions.blankClosed(column, runs.first(), runs.last()) > 0) {
+            if (rewrite.blank(model.shape(), column, runs) > 0) {
                 erased.add(model.name() + "." + column.name());
             }
         });

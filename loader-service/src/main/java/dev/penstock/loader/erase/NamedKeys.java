@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -50,7 +51,6 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
         }
         Staged typed = stage(family, named);
         List<Column> columns = typed.columns().subList(0, named.size());
-        Sql sql = rewrite.sql;
         String unknown = family.holders().stream()
                 .filter(holder -> holder.isRaw() && holder.has(named))
                 .map(holder -> " and not exists (select 1 from " + holder.name() + " where "
@@ -73,24 +73,47 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
                                             .collect(joining(", ")) + (missing.size() > MOST_NAMED ? " and more" : ""),
                     "Check the spelling, and that it has not been erased before. Nothing was erased.");
         }
-        List<String> inOrder = family.key().isEmpty() ? named : family.key();
-        List<Column> key =
-                inOrder.stream().map(name -> columns.get(named.indexOf(name))).toList();
+        return subject(family, named, typed);
+    }
+
+    /** The same keys in a twin, unless it lacks a column to find them by. */
+    Optional<Subject> subjectIn(Twins.Twin twin) {
+        Family family = family();
+        List<String> named = twin.namesOf(request.keyColumns().stream()
+                .map(typed -> column(family, typed))
+                .toList());
+        return named.size() < request.keyColumns().size()
+                ? Optional.empty()
+                : Optional.of(subject(twin.family(), named, stage(twin.family(), named)));
+    }
+
+    private Subject subject(Family family, List<String> named, Staged typed) {
+        List<String> inOrder = Set.copyOf(family.key()).equals(Set.copyOf(named)) ? family.key() : named;
+        List<Column> key = inOrder.stream()
+                .map(name -> typed.columns().get(named.indexOf(name)))
+                .toList();
         return new Subject(
                 family,
-                rewrite.scratch.stage(key, "select distinct " + sql.list("k", key) + " from " + typed.name() + " k"));
+                rewrite.scratch.stage(
+                        key, "select distinct " + rewrite.sql.list("k", key) + " from " + typed.name() + " k"));
     }
 
     /** Those of {@code --columns}. */
     List<String> columns(Subject subject) {
+        return requireFree(
+                subject,
+                request.columns().stream()
+                        .map(typed -> column(subject.family(), typed))
+                        .distinct()
+                        .toList());
+    }
+
+    List<String> requireFree(Subject subject, List<String> columns) {
         Family family = subject.family();
         Set<String> fixed = new HashSet<>(subject.columns());
         family.table().flatMap(SourceTable::snapshotColumn).ifPresent(column -> fixed.add(column.name()));
         new Vault(rewrite).feedsOf(family).forEach(feed -> fixed.addAll(feed.columns()));
-        List<String> columns = request.columns().stream()
-                .map(typed -> column(family, typed))
-                .distinct()
-                .toList();
+
         columns.stream().filter(fixed::contains).findFirst().ifPresent(column -> {
             throw new PenstockException(
                     family.name() + "." + column,

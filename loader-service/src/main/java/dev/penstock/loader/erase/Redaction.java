@@ -18,6 +18,13 @@ record Redaction(List<String> values) implements UnaryOperator<String> {
     private static final int MOST = 50_000;
     private static final int LONGEST = 1000;
 
+    /** The longest go first, since they may hold shorter ones. */
+    Redaction {
+        values = values.stream()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
     /** The texts that these columns have held in the subject's rows. Call it before they change. */
     static Redaction of(Subject subject, Collection<String> columns, Rewrite rewrite) {
         Set<String> values = new HashSet<>();
@@ -39,10 +46,13 @@ record Redaction(List<String> values) implements UnaryOperator<String> {
                                     MOST),
                             row -> row.text(1).strip()));
         }
-        return new Redaction(values.stream()
-                .filter(value -> value.length() >= SHORTEST)
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList());
+        return new Redaction(
+                values.stream().filter(value -> value.length() >= SHORTEST).toList());
+    }
+
+    static Redaction joined(List<Redaction> all) {
+        return new Redaction(
+                all.stream().flatMap(one -> one.values().stream()).distinct().toList());
     }
 
     @Override

@@ -47,12 +47,13 @@ final class Referrers {
     private final Set<String> referring = new LinkedHashSet<>();
     private final Set<String> stillInSource = new LinkedHashSet<>();
 
-    Referrers(Subject first, Rewrite rewrite) {
+    Referrers(List<Subject> named, Rewrite rewrite) {
         this.rewrite = rewrite;
         this.sql = rewrite.sql;
         List<Edge> edges = edges();
-        going.add(first);
-        noteIfInSource(first.family(), first.columns(), holder -> holder.among(first.keys()));
+        going.addAll(named);
+        named.forEach(
+                subject -> noteIfInSource(subject.family(), subject.columns(), holder -> holder.among(subject.keys())));
         for (int i = 0; i < going.size(); i++) {
             Subject parent = going.get(i);
             edges.stream()
@@ -61,7 +62,7 @@ final class Referrers {
         }
     }
 
-    /** The first subject, then those that go with it. */
+    /** The named subjects, then those that go with them. */
     List<Subject> going() {
         return going;
     }

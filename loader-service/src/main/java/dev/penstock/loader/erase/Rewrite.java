@@ -10,6 +10,7 @@ import dev.penstock.loader.run.Sql;
 import dev.penstock.store.Amendment;
 import dev.penstock.store.RawSchema;
 import dev.penstock.table.Shape;
+import dev.penstock.table.StoredColumn;
 import dev.penstock.table.TableName;
 import dev.penstock.warehouse.jdbc.Session;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -170,5 +172,15 @@ final class Rewrite {
                     "a second look still found a row, so nothing was erased",
                     "See whether a trigger or a row policy on Penstock's tables keeps rows from changing.");
         }
+    }
+
+    /** Empties a column in these runs. Where the newest run has it too, the versions that it holds were made from other values, and stay. */
+    long blank(Shape table, StoredColumn column, NavigableSet<Long> among) {
+        return runs.get(runs.newest())
+                        .find(table.name())
+                        .filter(now -> now.shape().columns().contains(column))
+                        .isPresent()
+                ? new Amendment(session(), raw.table(table)).blankClosed(column, among.first(), among.last())
+                : raw.blank(session(), new TableName(raw.name(), table.name()), column.storedAs());
     }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.loader.erase;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.check.Rule;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.ErasureRequest;
@@ -9,13 +11,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One request's work on the sources' tables and on all that repeats their columns. */
 final class RowErasure {
     private final ErasureRequest request;
     private final Rewrite rewrite;
     private final Subject subject;
-    private final List<String> columns;
+
+    /** The subject and its twins, each with the columns to overwrite. */
+    private final Map<Subject, List<String>> named = new LinkedHashMap<>();
+
     private final Redaction redaction;
     private final List<PenstockException> objections = new ArrayList<>();
     private final List<String> beyondReach = new ArrayList<>();
@@ -24,19 +30,41 @@ final class RowErasure {
     RowErasure(ErasureRequest request, Rewrite rewrite) {
         this.request = request;
         this.rewrite = rewrite;
-        NamedKeys named = new NamedKeys(request, rewrite);
-        this.subject = named.subject();
-        this.columns = named.columns(subject);
-        this.redaction =
-                Redaction.of(subject, columns.isEmpty() ? subject.family().columnNames() : columns, rewrite);
+        NamedKeys keys = new NamedKeys(request, rewrite);
+        this.subject = keys.subject();
+        List<String> columns = keys.columns(subject);
+        named.put(subject, columns);
+        Twins twins = new Twins(subject.family(), rewrite);
+        for (Twins.Twin twin : twins.find()) {
+            List<String> own = twin.namesOf(columns);
+            if (columns.isEmpty() || !own.isEmpty()) {
+                Optional.of(twin)
+                        .filter(twins::sharesKeysWith)
+                        .flatMap(keys::subjectIn)
+                        .ifPresentOrElse(
+                                rows -> named.put(rows, keys.requireFree(rows, own)),
+                                () -> beyondReach.add(
+                                        twin.family().name()
+                                                + " has rows of the same table, under another key. If the person is there, erase there too."));
+            }
+        }
+        this.redaction = Redaction.joined(named.entrySet().stream()
+                .map(rows -> Redaction.of(
+                        rows.getKey(),
+                        columns.isEmpty() ? rows.getKey().family().columnNames() : rows.getValue(),
+                        rewrite))
+                .toList());
     }
 
     /** It goes on past an objection, so that a preview can show all. */
     void run() {
-        if (columns.isEmpty()) {
+        if (request.columns().isEmpty()) {
             remove();
         } else {
-            overwrite();
+            named.forEach(this::overwrite);
+            beyondReach.add(
+                    "The values that the source has today stay in " + Rule.list(requireNonNull(named.get(subject)))
+                            + ". If they are personal, change them there, and erase again.");
         }
         rewrite.lookAgain();
         toRemember.keySet().stream()
@@ -50,7 +78,7 @@ final class RowErasure {
     }
 
     private void remove() {
-        Referrers rows = new Referrers(subject, rewrite);
+        Referrers rows = new Referrers(List.copyOf(named.keySet()), rewrite);
         String table = subject.family().name();
         if (!rows.stillInSource().isEmpty()) {
             objections.add(new PenstockException(
@@ -75,11 +103,11 @@ final class RowErasure {
                                         + " keeps the key, since another table has it and no `references` check ties the two. Erase it from that table too."));
         totals.adjust();
         rows.going().stream()
-                .filter(gone -> gone.equals(subject) || gone.family().comesFromFiles())
+                .filter(gone -> named.containsKey(gone) || gone.family().comesFromFiles())
                 .forEach(gone -> toRemember.put(gone, gone.keys()));
     }
 
-    private void overwrite() {
+    private void overwrite(Subject subject, List<String> columns) {
         ColumnOverwrite overwrite = new ColumnOverwrite(subject, columns, rewrite);
         if (overwrite.isAmbiguous()) {
             objections.add(new PenstockException(
@@ -91,8 +119,6 @@ final class RowErasure {
         SourceTotals totals = new SourceTotals(List.of(subject), rewrite);
         overwrite.run();
         totals.adjust();
-        beyondReach.add("The values that the source has today stay in " + Rule.list(columns)
-                + ". If they are personal, change them there, and erase again.");
         if (subject.family().comesFromFiles()) {
             toRemember.put(subject, overwrite.values());
         }

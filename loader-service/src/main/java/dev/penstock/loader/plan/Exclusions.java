@@ -7,13 +7,19 @@ import dev.penstock.connector.SourceTable;
 import dev.penstock.error.PenstockException;
 import dev.penstock.ledger.BlankColumns;
 import dev.penstock.ledger.Records;
+import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
+import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -24,7 +30,8 @@ public record Exclusions(Pipeline pipeline, Records records) {
     /** Those that would not go by themselves, or that could not be had back. */
     List<Loss.Excluded> needingConsent(List<SourceTable> tables, Manifest loaded) {
         List<SourceTable> excluding = tables.stream()
-                .filter(table -> !table.spec().exclude().isEmpty())
+                .filter(table -> !table.spec().exclude().isEmpty()
+                        || !table.spec().mask().isEmpty())
                 .toList();
         if (excluding.isEmpty() || loaded.tables().isEmpty()) {
             return List.of();
@@ -48,14 +55,20 @@ public record Exclusions(Pipeline pipeline, Records records) {
             if (!pinned.isEmpty() || LossGuard.pastOf(table, loaded).isPresent()) {
                 requireNameUnused(table, loaded);
             }
-            holders.forEach((column, named) ->
-                    found.add(new Loss.Excluded(table.name(), column, named, feedsATransform(table))));
+            holders.forEach((column, named) -> found.add(
+                    new Loss.Excluded(table.name(), column, named, feedsATransform(table), Optional.empty())));
         }
+        found.addAll(underEarlierNames(
+                tables,
+                loaded,
+                pinned.entrySet().stream()
+                        .map(pin -> Map.entry(List.of("the pin " + pin.getKey()), pin.getValue()))
+                        .toList()));
         return found;
     }
 
     /** All that a kept run holds. It reads every manifest. */
-    public List<Loss.Excluded> inKeptRuns(List<SourceTable> tables) {
+    public List<Loss.Excluded> inKeptRuns(List<SourceTable> tables, Manifest loaded) {
         List<Manifest> runs = records.runs().all().stream()
                 .map(run -> records.runs().manifest(run.id()))
                 .toList();
@@ -63,10 +76,63 @@ public record Exclusions(Pipeline pipeline, Records records) {
         for (SourceTable table : tables) {
             Set<String> names = excludedNames(table, runs);
             runs.forEach(run -> heldIn(run, table, names)
-                    .forEach(column ->
-                            found.add(new Loss.Excluded(table.name(), column, List.of(), feedsATransform(table)))));
+                    .forEach(column -> found.add(new Loss.Excluded(
+                            table.name(), column, List.of(), feedsATransform(table), Optional.empty()))));
         }
+        found.addAll(underEarlierNames(
+                tables,
+                loaded,
+                runs.stream().map(run -> Map.entry(List.<String>of(), run)).toList()));
         return List.copyOf(found);
+    }
+
+    /** @param runs each with what keeps it for good */
+    private List<Loss.Excluded> underEarlierNames(
+            List<SourceTable> tables, Manifest loaded, List<Map.Entry<List<String>, Manifest>> runs) {
+        Map<Provenance.Origin, List<SourceTable>> today = new HashMap<>();
+        for (SourceSpec source : pipeline.sources()) {
+            tables.stream()
+                    .filter(table -> source.tables().contains(table.spec()))
+                    .forEach(table -> today.computeIfAbsent(
+                                    new Provenance.Origin(source.name(), table.origin()), any -> new ArrayList<>())
+                            .add(table));
+        }
+        Set<String> names = tables.stream().map(SourceTable::name).collect(toSet());
+        Map<List<String>, Loss.Excluded> found = new LinkedHashMap<>();
+        for (Map.Entry<List<String>, Manifest> run : runs) {
+            for (LoadedTable then : run.getValue().tables()) {
+                List<SourceTable> successors = then.origin().map(today::get).orElse(List.of());
+                if (!successors.isEmpty()
+                        && !names.contains(then.name())
+                        && loaded.find(then.name()).orElse(then).origin().equals(then.origin())) {
+                    then.shape().columns().stream()
+                            .filter(column -> !then.masks().containsKey(column.name())
+                                    && !isBlank(then.name(), column)
+                                    && successors.stream()
+                                            .allMatch(table -> withholds(table, then.sourceNameOf(column.name()))))
+                            .forEach(column -> found.putIfAbsent(
+                                    List.of(then.name(), column.name()),
+                                    new Loss.Excluded(
+                                            then.name(),
+                                            column.name(),
+                                            run.getKey(),
+                                            feedsATransform(successors.get(0)),
+                                            Optional.of(successors.get(0).name()))));
+                }
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    private static boolean withholds(SourceTable table, String sourceName) {
+        return table.spec().excludes(sourceName)
+                || table.fields().stream()
+                        .anyMatch(field -> field.sourceName().equals(sourceName)
+                                && field.mask().isPresent());
+    }
+
+    private boolean isBlank(String table, StoredColumn column) {
+        return records.blankColumns().all().contains(new BlankColumns.RawColumn(table, column.storedAs()));
     }
 
     private boolean feedsATransform(SourceTable table) {
@@ -105,9 +171,7 @@ public record Exclusions(Pipeline pipeline, Records records) {
     private List<String> heldIn(Manifest run, SourceTable table, Set<String> names) {
         return run.find(table.name()).filter(then -> run.keepsVersions()).stream()
                 .flatMap(then -> then.shape().columns().stream().filter(column -> names.contains(column.name())))
-                .filter(column -> !records.blankColumns()
-                        .all()
-                        .contains(new BlankColumns.RawColumn(table.name(), column.storedAs())))
+                .filter(column -> !isBlank(table.name(), column))
                 .map(StoredColumn::name)
                 .toList();
     }

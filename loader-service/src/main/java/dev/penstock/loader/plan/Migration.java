@@ -90,7 +90,7 @@ public final class Migration {
         List<Loss> losses = new ArrayList<>();
         renames.forEach(typed -> losses.add(rename(typed, losses)));
         losses.addAll(awaitingConsent(List.copyOf(losses)));
-        for (Loss.Excluded kept : new Exclusions(pipeline, records).inKeptRuns(tables)) {
+        for (Loss.Excluded kept : new Exclusions(pipeline, records).inKeptRuns(tables, loaded)) {
             if (losses.stream()
                     .noneMatch(loss -> loss instanceof Loss.Excluded named
                             && named.table().equals(kept.table())
