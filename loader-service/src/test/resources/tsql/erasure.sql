@@ -869,7 +869,7 @@ insert into [#_penstock_staging_3] ([id], [a], [v], [_penstock_check], [_penstoc
 select q.* from (select [id] as [id], [a] as [a], [v] as [v], [_penstock_check] as [_penstock_check], [_penstock_cause] as [_penstock_cause], [_penstock_since] as [_penstock_since], [_penstock_deleted] as [_penstock_deleted] from [sales_raw].[_penstock_quarantine_6f05a38663673dd0d1435302186ef51b] where _penstock_removed is null) q where 1 = 0
 ) as q
 GO
-select k._penstock_ordinal from [#_penstock_scratch_5_0] k where 1 = 1 and not exists (select 1 from [sales_raw].[a] where [sales_raw].[a].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[a_history] where [sales_raw].[a_history].[id] = k.[id]) and not exists (select 1 from [sales_raw].[dim] where [sales_raw].[dim].[id] = k.[id]) order by 1
+select k._penstock_ordinal from [#_penstock_scratch_5_0] k where 1 = 1 and not exists (select 1 from [sales_raw].[a] where [sales_raw].[a].[id] = k.[id]) and not exists (select 1 from [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f] where [sales_raw].[_penstock_quarantine_4162fddd39a3e4225e8e2392eced237f].[id] = k.[id]) and not exists (select 1 from [sales_raw].[a_history] where [sales_raw].[a_history].[id] = k.[id]) and not exists (select 1 from [sales_raw].[dim] where [sales_raw].[dim].[id] = k.[id]) group by k._penstock_ordinal having count(*) = 1 order by 1
 GO
 insert into [#_penstock_scratch_5_1]
 select distinct k.[id] from [#_penstock_scratch_5_0] k

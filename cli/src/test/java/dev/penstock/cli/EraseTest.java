@@ -317,4 +317,35 @@ class EraseTest extends ProjectTest {
         assertThat(project.dumpedWith("Annabel")).isEmpty();
         assertThat(rows("select name from sales.us")).containsExactly("Cy");
     }
+
+    @Test
+    void itFindsAKeyAsItWasSpelledBeforeNormalizeAndNamesTheSourcesQueries() {
+        project.start(
+                "create table item (id text primary key, name text); insert into item values ('a', 'Annabel'), ('b', 'Bo')",
+                "[{from: item, history: true}, {name: counted, query: select count(*) as n from item}]",
+                "");
+        project.edit("history: true", "history: true, normalize: {id: [upper]}");
+        project.runAfter("delete from item where id = 'a'").expect(0);
+
+        assertThat(erase("item", "--key", "id=a").expect(0).out()).contains("Earlier rows of counted");
+
+        assertThat(project.dumpedWith("Annabel")).isEmpty();
+    }
+
+    @Test
+    void aRunWhoseKeysWereHashedOtherwiseMustBeGivenUp() {
+        project.start(
+                "create table item (id int primary key, name text); insert into item values (1, 'Annabel'), (2, 'Bo')",
+                "[{from: item, mask: {id: hash}}]",
+                "mask_key: the first of two secrets");
+        project.edit("the first", "the second");
+        project.penstock("migrate").expect(0);
+        project.source.execute("delete from item where id = 1");
+
+        Project.Result refused = erase("item", "--key", "id=1").expect(2);
+        assertThat(refused.err() + refused.out()).contains("give up run 1", "masked in another way");
+        erase("item", "--key", "id=1", "--give-up").expect(0);
+
+        assertThat(project.dumpedWith("Annabel")).isEmpty();
+    }
 }

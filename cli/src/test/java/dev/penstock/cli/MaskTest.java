@@ -122,4 +122,15 @@ class MaskTest extends ProjectTest {
         }
         assertThat(project.dumpedWith(CLEAR)).isEmpty();
     }
+
+    @Test
+    void theKeyOfAHistoryCannotBeHashedAnew() {
+        project.start(
+                "create table item (id int primary key); insert into item values (1)",
+                "[{from: item, history: true, mask: {id: hash}}]",
+                "mask_key: the first of two secrets");
+        project.edit("the first", "the second");
+
+        assertThat(project.penstock("migrate").expect(2).err()).contains("item_history", "another mask or `mask_key`");
+    }
 }

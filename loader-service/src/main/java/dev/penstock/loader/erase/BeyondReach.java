@@ -1,10 +1,12 @@
 package dev.penstock.loader.erase;
 
+import dev.penstock.connector.SourceTable;
 import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.loader.plan.HistoryTable;
 import dev.penstock.loader.run.ErasureSecret;
 import dev.penstock.pipeline.Pipeline;
+import dev.penstock.pipeline.TableSpec;
 import dev.penstock.text.Words;
 import dev.penstock.warehouse.Warehouse;
 import java.util.ArrayList;
@@ -48,6 +50,13 @@ record BeyondReach(Rewrite rewrite, Warehouse warehouse) {
                         .map(LoadedTable::name))
                 .ifPresent(tables -> places.add("Kept runs' rows of " + tables
                         + ", which left the pipeline. If the person is there, erase there too."));
+        name(rewrite.today.tables().keySet().stream()
+                        .filter(table -> table.spec().origin() instanceof TableSpec.Query
+                                && !rewrite.runs.touched().contains(table.name()))
+                        .map(SourceTable::name)
+                        .sorted())
+                .ifPresent(tables -> places.add("Earlier rows of " + tables
+                        + ", whose `query` may read the same table. If the person is there, erase there too."));
         if (remembersKeys && pipeline.maskKey().isEmpty()) {
             places.add("Each key is remembered as a hash, whose secret is in "
                     + new ErasureSecret(pipeline).file().toAbsolutePath()

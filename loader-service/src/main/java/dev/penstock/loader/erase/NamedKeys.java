@@ -58,8 +58,12 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
                 .collect(joining());
         List<Long> missing = rewrite.session()
                 .list(
-                        "select k.%s from %s k where 1 = 1%s order by 1"
-                                .formatted(ORDINAL.name(), typed.name(), unknown),
+                        "select k.%s from %s k where 1 = 1%s group by k.%1$s having count(*) = %d order by 1"
+                                .formatted(
+                                        ORDINAL.name(),
+                                        typed.name(),
+                                        unknown,
+                                        typed.rows() / request.keys().size()),
                         row -> row.number(1));
         if (!missing.isEmpty()) {
             throw new PenstockException(
@@ -162,7 +166,7 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
         return matches.get(0);
     }
 
-    /** Normalized and masked, as a load would have stored them. */
+    /** Normalized and masked, as a load would store them; and if they are normalized, also as a load before that setting did. */
     private Staged stage(Family family, List<String> named) {
         List<SourceTable.Field> fields = family.widest(named).stream()
                 .map(column -> family.table().stream()
@@ -172,16 +176,23 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
                         .orElse(new SourceTable.Field(column.name(), column, List.of())))
                 .toList();
         List<Column> columns = fields.stream().map(SourceTable.Field::column).toList();
-        List<Function<@Nullable String, @Nullable String>> storing =
-                fields.stream().map(SourceTable.Field::storing).toList();
+        List<SourceTable.Field> asTyped = fields.stream()
+                .map(field -> new SourceTable.Field(
+                        field.sourceName(), field.column(), List.of(), field.mask(), field.readType()))
+                .toList();
         try {
             List<@Nullable String[]> rows = new ArrayList<>();
-            for (List<String> key : request.keys()) {
-                @Nullable String[] row = new String[key.size() + 1];
-                Arrays.setAll(
-                        row,
-                        i -> i < key.size() ? storing.get(i).apply(key.get(i)) : Integer.toString(rows.size() + 1));
-                rows.add(row);
+            for (List<SourceTable.Field> spelling :
+                    asTyped.equals(fields) ? List.of(fields) : List.of(fields, asTyped)) {
+                List<Function<@Nullable String, @Nullable String>> storing =
+                        spelling.stream().map(SourceTable.Field::storing).toList();
+                int ordinal = 0;
+                for (List<String> key : request.keys()) {
+                    @Nullable String[] row = new String[key.size() + 1];
+                    String number = Integer.toString(++ordinal);
+                    Arrays.setAll(row, i -> i < key.size() ? storing.get(i).apply(key.get(i)) : number);
+                    rows.add(row);
+                }
             }
             return rewrite.scratch.stage(family.name(), Sql.joined(columns, List.of(ORDINAL)), Rows.of(rows));
         } catch (RuntimeException e) {

@@ -66,6 +66,7 @@ final class RowErasure {
                     "The values that the source has today stay in " + Rule.list(requireNonNull(named.get(subject)))
                             + ". If they are personal, change them there, and erase again.");
         }
+        named.keySet().forEach(Subject::giveUpOtherMasks);
         rewrite.lookAgain();
         toRemember.keySet().stream()
                 .map(Subject::family)

@@ -4,6 +4,7 @@ import dev.penstock.check.Rule;
 import dev.penstock.loader.run.Scratch.Staged;
 import dev.penstock.table.Column;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -29,5 +30,22 @@ record Subject(Family family, Staged keys) {
     /** For a holder in which they cannot be found. */
     void giveUp(Holder holder) {
         family.rewrite().cannotClean(holder, "it did not have " + Rule.list(columns()) + " then");
+    }
+
+    /** Gives up the runs in which these keys were stored under another mask than today's, and so cannot be found. */
+    void giveUpOtherMasks() {
+        KeptRuns runs = family.rewrite().runs;
+        family.table()
+                .ifPresent(today -> runs.ids()
+                        .forEach(run -> runs.get(run)
+                                .find(family.name())
+                                .filter(then -> columns().stream()
+                                        .anyMatch(column -> Holder.find(then.shape(), family.formerNames(), column)
+                                                .filter(stored -> !Objects.equals(
+                                                        then.masks().get(stored.name()),
+                                                        today.masks().get(column)))
+                                                .isPresent()))
+                                .ifPresent(then -> runs.cannotClean(
+                                        run, family.name(), "its key was masked in another way then"))));
     }
 }

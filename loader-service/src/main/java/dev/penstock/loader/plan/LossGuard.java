@@ -70,6 +70,7 @@ public record LossGuard(Pipeline pipeline, Records records, Manifest loaded, Lis
         for (SourceTable table : tables) {
             columnsOf(source, table).ifPresent(columns -> {
                 columns.requireNamesFree();
+                columns.requireKeyMaskedAsBefore();
                 losses.addAll(columns.awaitingMigration());
                 losses.addAll(columns.remasked());
             });

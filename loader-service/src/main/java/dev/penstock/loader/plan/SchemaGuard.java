@@ -56,6 +56,21 @@ record SchemaGuard(
         }
     }
 
+    /** Every key would seem to vanish and another to come, and no erasure could find the old ones again. */
+    void requireKeyMaskedAsBefore() {
+        past.ifPresent(holder -> remasked().stream()
+                .map(Loss.Remasked::column)
+                .filter(table.key()::contains)
+                .findFirst()
+                .ifPresent(column -> {
+                    throw new PenstockException(
+                            table.spec().place().toString(),
+                            holder + " is kept by the key " + column + ", which now has another mask or `mask_key`",
+                            "Undo that change. Or start " + holder
+                                    + " anew: take it out of the file, run `penstock migrate`, then put it back.");
+                }));
+    }
+
     /** The masks that have gone or changed. */
     List<Loss.Remasked> remasked() {
         List<Loss.Remasked> changed = new ArrayList<>();
