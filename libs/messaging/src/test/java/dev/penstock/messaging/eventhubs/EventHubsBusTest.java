@@ -24,26 +24,19 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** The real SDK, against loopback peers. */
+/** The real SDK, against loopback peers. The tests mostly wait, so each has its own and they run side by side. */
+@Execution(ExecutionMode.CONCURRENT)
 class EventHubsBusTest extends BusContract {
-    private static EventHubsPeer peer;
-    private static BlobPeer storage;
+    @AutoClose
+    private final EventHubsPeer peer = new EventHubsPeer();
 
-    @BeforeAll
-    static void startPeers() {
-        peer = new EventHubsPeer();
-        storage = new BlobPeer();
-    }
-
-    @AfterAll
-    static void stopPeers() {
-        peer.close();
-        storage.close();
-    }
+    @AutoClose
+    private final BlobPeer storage = new BlobPeer();
 
     @Override
     protected String newGroup() {
@@ -57,7 +50,7 @@ class EventHubsBusTest extends BusContract {
         return open(Map.of());
     }
 
-    private static Bus open(Map<String, String> changes) {
+    private Bus open(Map<String, String> changes) {
         Map<String, String> environment = new HashMap<>(Map.of(
                 "PENSTOCK_BUS",
                 "eventhubs",
