@@ -428,9 +428,25 @@
       </properties>
     </profile>
 
-    <!-- The formatter's check, Error Prone on all code, and NullAway on the source. -->
+    <!-- Also plays a short torture round, which takes some minutes. -->
     <profile>
-      <id>lint</id>
+      <id>torture</id>
+      <modules>
+        <module>torture/rounds</module>
+      </modules>
+    </profile>
+
+    <!-- For .ci/lint. -->
+    <profile>
+      <id>linters</id>
+      <modules>
+        <module>.ci/linters</module>
+      </modules>
+    </profile>
+
+    <!-- Also checks the formatting. -->
+    <profile>
+      <id>format</id>
       <build>
         <plugins>
           <plugin>
@@ -442,46 +458,6 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>true</failOnWarning>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.penstock</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.penstock</arg>
-                  </compilerArgs>
-                </configuration>
               </execution>
             </executions>
           </plugin>

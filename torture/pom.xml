@@ -11,10 +11,6 @@
   <artifactId>penstock-torture</artifactId>
   <description>Tries to break the guarantees with faults, and checks them without the product's code.</description>
 
-  <properties>
-    <test.forks>${test.forks.several}</test.forks>
-  </properties>
-
   <dependencies>
     <!-- At run time it takes these from the command's libraries. -->
     <dependency>
@@ -72,34 +68,4 @@
   <build>
     <finalName>torture</finalName>
   </build>
-
-  <profiles>
-    <!-- Also plays a round on the packaged command and services, which takes some minutes. -->
-    <profile>
-      <id>torture</id>
-      <dependencies>
-        <dependency>
-          <groupId>dev.penstock</groupId>
-          <artifactId>penstock-cli</artifactId>
-          <version>${project.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

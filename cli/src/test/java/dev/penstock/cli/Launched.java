@@ -28,6 +28,8 @@ final class Launched implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
                 "-jar",
                 TestServers.checkout().resolve("cli/target/penstock.jar").toString()));
         command.addAll(List.of(arguments));
