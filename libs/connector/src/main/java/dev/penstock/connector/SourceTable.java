@@ -79,6 +79,16 @@ public record SourceTable(
             return !normalize.isEmpty() || mask.isPresent();
         }
 
+        /** As it was stored before it had {@code normalize}. */
+        public Field unnormalized() {
+            return new Field(sourceName, column, List.of(), mask, readType);
+        }
+
+        /** As it was stored before it had a mask. */
+        public Field unmasked() {
+            return new Field(sourceName, new Column(column.name(), readType), normalize);
+        }
+
         /** Gives a value as the warehouse is to have it. It serves one thread. */
         public Function<@Nullable String, @Nullable String> storing() {
             Function<String, @Nullable String> masking =
@@ -129,8 +139,14 @@ public record SourceTable(
     /** What its source calls it. */
     public String origin() {
         return spec.origin() instanceof TableSpec.FileSet files
-                ? files.pattern().toString()
+                ? files.pattern()
+                        + files.sheet().map(sheet -> ", sheet " + sheet).orElse("")
                 : relation.map(TableName::toString).orElse(name);
+    }
+
+    /** Whether it is a part of its table, with a key that may hold only within that part. */
+    public boolean hasKeyOfItsOwn() {
+        return spec.where().isPresent() && (!spec.key().isEmpty() || key.isEmpty());
     }
 
     public boolean accumulates() {

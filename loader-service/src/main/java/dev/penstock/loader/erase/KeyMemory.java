@@ -56,7 +56,10 @@ record KeyMemory(Rewrite rewrite, Instant at) {
         new ErasedKeys(rewrite.records)
                 .add(
                         new ErasedKeys.Table(
-                                table.name(), table.origin(), names.subList(0, width), secret.fingerprint()),
+                                table.name(),
+                                ErasedRows.originOf(table, rewrite.today.pipeline()),
+                                names.subList(0, width),
+                                secret.fingerprint()),
                         keys);
     }
 }

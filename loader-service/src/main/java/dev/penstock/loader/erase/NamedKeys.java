@@ -176,10 +176,8 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
                         .orElse(new SourceTable.Field(column.name(), column, List.of())))
                 .toList();
         List<Column> columns = fields.stream().map(SourceTable.Field::column).toList();
-        List<SourceTable.Field> asTyped = fields.stream()
-                .map(field -> new SourceTable.Field(
-                        field.sourceName(), field.column(), List.of(), field.mask(), field.readType()))
-                .toList();
+        List<SourceTable.Field> asTyped =
+                fields.stream().map(SourceTable.Field::unnormalized).toList();
         try {
             List<@Nullable String[]> rows = new ArrayList<>();
             for (List<SourceTable.Field> spelling :

@@ -3,10 +3,10 @@ package dev.penstock.loader.erase;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.connector.SourceTable;
 import dev.penstock.ledger.manifest.LoadedTable;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The other names under which kept runs hold a source's table: it was renamed, or it is loaded twice. */
@@ -25,28 +25,15 @@ record Twins(Family family, Rewrite rewrite) {
                 .distinct()
                 .filter(name -> !name.equals(family.name()))
                 .map(name -> rewrite.runs.last(name).orElseThrow())
-                .filter(other ->
-                        own.origin().isPresent() && own.origin().equals(other.origin()) && isOneTable(own, other))
+                .filter(other -> own.origin().isPresent() && own.origin().equals(other.origin()))
                 .map(other -> twin(own, other))
                 .toList();
     }
 
-    /** False where each has a part of the table by {@code where}, and a key that may hold only within that part. */
     boolean sharesKeysWith(Twin twin) {
         return Stream.of(family, twin.family())
                 .flatMap(each -> each.table().stream())
-                .noneMatch(table -> table.spec().where().isPresent()
-                        && (!table.spec().key().isEmpty() || table.key().isEmpty()));
-    }
-
-    /** One pattern of files may give several tables, as a workbook's sheets do. */
-    private boolean isOneTable(LoadedTable own, LoadedTable other) {
-        Set<String> ours = own.namesBySourceName().keySet();
-        Set<String> theirs = other.namesBySourceName().keySet();
-        return family.mirrorsADatabase()
-                || new Family(other.name(), rewrite).mirrorsADatabase()
-                || ours.containsAll(theirs)
-                || theirs.containsAll(ours);
+                .noneMatch(SourceTable::hasKeyOfItsOwn);
     }
 
     private Twin twin(LoadedTable own, LoadedTable other) {

@@ -1,5 +1,6 @@
 package dev.penstock.loader.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -55,6 +56,19 @@ public final class ErasedRows {
         return canonicalTexts.stream().map(text -> text.length() + ":" + text).collect(joining("", "\0erased", ""));
     }
 
+    /** What two tables share if a key means the same row in both. */
+    public static String originOf(SourceTable table, Pipeline pipeline) {
+        if (table.spec().origin() instanceof TableSpec.FileSet) {
+            return table.origin();
+        }
+        return pipeline.sources().stream()
+                        .filter(source -> source.tables().contains(table.spec()))
+                        .map(source -> source.name() + ": ")
+                        .collect(joining())
+                + table.origin()
+                + (table.hasKeyOfItsOwn() ? " as " + table.name() : "");
+    }
+
     /** What {@code migrate} would say yes to. */
     public List<Loss> awaitingConsent() {
         return Stream.concat(
@@ -82,7 +96,7 @@ public final class ErasedRows {
     private List<ErasedKeys.Table> listsOf(SourceTable table) {
         return lists.stream()
                 .filter(list ->
-                        list.name().equals(table.name()) || list.origin().equals(table.origin()))
+                        list.name().equals(table.name()) || list.origin().equals(originOf(table, pipeline)))
                 .filter(list -> sourceNames(table).containsAll(list.columns()) && !allowed.contains(forgotten(list)))
                 .toList();
     }
@@ -127,13 +141,18 @@ public final class ErasedRows {
         List<Function<@Nullable String[], String>> texts = IntStream.range(0, names.size())
                 .mapToObj(i -> canonical(table.fields().get(i), i))
                 .toList();
-        List<Function<@Nullable String[], String>> keyTexts = list.columns().stream()
-                .map(column -> texts.get(names.indexOf(column)))
-                .toList();
+        List<List<Function<@Nullable String[], String>>> spellings = spellingsOf(list.columns(), table);
         return (row, madeAt) -> {
-            String key = hash.apply(
-                    spell(keyTexts.stream().map(text -> text.apply(row)).toList()));
-            List<ErasedKeys.Key> erasures = known.getOrDefault(key, List.of());
+            String key = spellings.stream()
+                    .map(spelling -> hash.apply(
+                            spell(spelling.stream().map(text -> text.apply(row)).toList())))
+                    .filter(known::containsKey)
+                    .findFirst()
+                    .orElse(null);
+            if (key == null) {
+                return true;
+            }
+            List<ErasedKeys.Key> erasures = requireNonNull(known.get(key));
             if (erasures.stream().anyMatch(erased -> erased.kept().isEmpty() && madeAt.isBefore(erased.erasedAt()))) {
                 return false;
             }
@@ -153,6 +172,23 @@ public final class ErasedRows {
             }
             return true;
         };
+    }
+
+    /** A key is remembered as it was stored then, which may have been before its mask or its {@code normalize}. */
+    private static List<List<Function<@Nullable String[], String>>> spellingsOf(List<String> key, SourceTable table) {
+        List<Integer> positions = key.stream().map(sourceNames(table)::indexOf).toList();
+        return Stream.<UnaryOperator<SourceTable.Field>>of(
+                        field -> field,
+                        SourceTable.Field::unmasked,
+                        field -> field.unmasked().unnormalized(),
+                        SourceTable.Field::unnormalized)
+                .map(earlier ->
+                        positions.stream().map(table.fields()::get).map(earlier).toList())
+                .distinct()
+                .map(fields -> IntStream.range(0, fields.size())
+                        .mapToObj(i -> canonical(fields.get(i), positions.get(i)))
+                        .toList())
+                .toList();
     }
 
     private static Function<@Nullable String[], String> canonical(SourceTable.Field field, int position) {

@@ -1,7 +1,6 @@
 package dev.penstock.ledger.manifest;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.sql.SqlTemplate;
 import dev.penstock.store.RowChanges;
@@ -80,11 +79,6 @@ public record LoadedTable(
     /** Empty for a derived table, and in a run of format 1. */
     public Optional<Provenance.Origin> origin() {
         return Optional.ofNullable(provenance).map(Provenance::origin);
-    }
-
-    /** Its columns' names in the warehouse, by those in the source. */
-    public Map<String, String> namesBySourceName() {
-        return shape.columnNames().stream().collect(toMap(this::sourceNameOf, name -> name, (first, second) -> first));
     }
 
     public List<String> formerNamesOf(String column) {
