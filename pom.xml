@@ -48,8 +48,10 @@
     <test.forks>2</test.forks>
     <test.forks.several>3</test.forks.several>
     <test.spark>false</test.spark>
+    <!-- These reach every JVM that a test starts too. None lives long enough to gain from the optimizing compiler. -->
+    <test.every.jvm>-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.every.jvm>
     <!-- Tests run in a zone with clock changes, so that code which leans on the JVM's zone fails. -->
-    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
+    <test.jvm>-Dpenstock.containers=${test.containers} -Dpenstock.spark=${test.spark} -Xmx512m -XX:+UseSerialGC -XX:ReservedCodeCacheSize=128m -Duser.timezone=Europe/Berlin -Dorg.slf4j.simpleLogger.defaultLogLevel=error</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -349,6 +351,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <environmentVariables>
+              <JAVA_TOOL_OPTIONS>${test.every.jvm}</JAVA_TOOL_OPTIONS>
+            </environmentVariables>
             <forkCount>${test.forks}</forkCount>
             <trimStackTrace>true</trimStackTrace>
           </configuration>
@@ -358,6 +363,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <environmentVariables>
+              <JAVA_TOOL_OPTIONS>${test.every.jvm}</JAVA_TOOL_OPTIONS>
+            </environmentVariables>
             <forkCount>${test.forks}</forkCount>
             <trimStackTrace>true</trimStackTrace>
           </configuration>

@@ -29,7 +29,6 @@ final class Launched implements AutoCloseable {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-jar",
                 TestServers.checkout().resolve("cli/target/penstock.jar").toString()));
         command.addAll(List.of(arguments));

@@ -51,6 +51,8 @@ public final class TestServers {
                     System.getenv(),
                     "fsync=off",
                     "full_page_writes=off",
+                    "jit=off",
+                    "wal_init_zero=off",
                     "shared_buffers=48MB",
                     "max_replication_slots=50",
                     "max_connections=200");
