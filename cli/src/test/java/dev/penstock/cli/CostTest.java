@@ -75,7 +75,11 @@ class CostTest extends ProjectTest {
         fabric.rest().conflicts().takeStatements();
         StringWriter said = new StringWriter();
         int status = Main.run(
-                new Invocation(Map.of(), new PrintWriter(said), new PrintWriter(said), spec -> fabric.warehouse()),
+                new Invocation(
+                        Map.of(),
+                        new PrintWriter(said),
+                        new PrintWriter(said),
+                        Optional.of(spec -> fabric.warehouse())),
                 Stream.concat(Stream.of(words), Stream.of(project.file.toString()))
                         .toArray(String[]::new));
         assertThat(status).as(said.toString()).isZero();

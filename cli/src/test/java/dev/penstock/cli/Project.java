@@ -10,6 +10,7 @@ import dev.penstock.cli.terminal.Invocation;
 import dev.penstock.pipeline.DatabaseSpec;
 import dev.penstock.testkit.TestDatabase;
 import dev.penstock.testkit.TestServers;
+import dev.penstock.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A pipeline named sales, with a source and a warehouse of its own, driven through the command as a user would. */
@@ -49,6 +52,9 @@ final class Project implements AutoCloseable {
     final TestDatabase warehouse = new TestDatabase();
     final Path folder = TestServers.scratchFolder();
     final Path file = folder.resolve("sales.yaml");
+
+    /** Kept from command to command, as a service keeps them, since new connections are slow to warm up. */
+    private final Map<DatabaseSpec, Warehouse> pools = new ConcurrentHashMap<>();
 
     /** Writes the file; {@code rest} begins on line 5. */
     void define(String tables, String rest) {
@@ -115,7 +121,12 @@ final class Project implements AutoCloseable {
         Map<String, String> environment =
                 Map.of("PENSTOCK_HOME", folder.resolve("home").toString(), "PATH", System.getenv("PATH"));
         int status = Main.run(
-                new Invocation(environment, new PrintWriter(out, true), new PrintWriter(err, true)), arguments);
+                new Invocation(
+                        environment,
+                        new PrintWriter(out, true),
+                        new PrintWriter(err, true),
+                        Optional.of(spec -> pools.computeIfAbsent(spec, Warehouse::open))),
+                arguments);
         return new Result(status, out.toString(), err.toString());
     }
 
@@ -169,6 +180,7 @@ final class Project implements AutoCloseable {
 
     @Override
     public void close() {
+        pools.values().forEach(Warehouse::close);
         source.close();
         warehouse.close();
     }

@@ -241,7 +241,7 @@ public final class Loader implements AutoCloseable {
             Loss.Excluded excluded, Eraser eraser, Decision decision, BiConsumer<String, StoredColumn> copies) {
         Manifest newest = ledger.read(records -> RetiredColumns.requireGone(excluded, records));
         Set<String> transformed = new TreeSet<>(eraser.today().transformedIn(newest));
-        // The transform does not read what it writes from a run.
+        // A table that the transform writes is none of its inputs.
         if (transformed.contains(excluded.successor().orElse(excluded.table()))) {
             transformed.clear();
         }

@@ -17,6 +17,7 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,21 +28,22 @@ public final class Invocation implements AutoCloseable {
     private final Map<String, String> environment;
     private final PrintWriter out;
     private final PrintWriter err;
-    private final Function<DatabaseSpec, Warehouse> opener;
+    private final Optional<Function<DatabaseSpec, Warehouse>> lender;
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
     private volatile boolean closed;
     private @Nullable EmbeddedPostgres postgres;
 
     public Invocation(Map<String, String> environment, PrintWriter out, PrintWriter err) {
-        this(environment, out, err, Warehouse::open);
+        this(environment, out, err, Optional.empty());
     }
 
+    /** @param lender gives warehouses that outlive the call, and which it must not close */
     public Invocation(
             Map<String, String> environment,
             PrintWriter out,
             PrintWriter err,
-            Function<DatabaseSpec, Warehouse> opener) {
-        this.opener = opener;
+            Optional<Function<DatabaseSpec, Warehouse>> lender) {
+        this.lender = lender;
         this.environment = environment;
         this.out = out;
         this.err = err;
@@ -94,7 +96,8 @@ public final class Invocation implements AutoCloseable {
     public Ledger ledgerOf(Pipeline pipeline) {
         DatabaseSpec spec =
                 pipeline.warehouse().orElseGet(() -> embeddedPostgres().warehouse());
-        return new Ledger(own(() -> opener.apply(spec)), pipeline.name(), Clock.systemUTC());
+        Warehouse warehouse = lender.map(lent -> lent.apply(spec)).orElseGet(() -> own(() -> Warehouse.open(spec)));
+        return new Ledger(warehouse, pipeline.name(), Clock.systemUTC());
     }
 
     public void error(String message) {

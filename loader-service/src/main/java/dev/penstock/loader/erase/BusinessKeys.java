@@ -48,7 +48,6 @@ record BusinessKeys(Loss.Excluded excluded, Rewrite rewrite) {
                 .filter(Vault::isOfTheVault)
                 .filter(shape -> RetiredColumns.shows(run, excluded)
                         && !shape.columnNames().contains(excluded.column()));
-
         if (satellite.isEmpty()) {
             return List.of();
         }

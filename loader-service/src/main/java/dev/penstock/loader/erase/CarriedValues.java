@@ -109,7 +109,6 @@ final class CarriedValues {
     }
 
     private Set<String> follow(LoadedTable model, long run, Map<String, Set<String>> known) {
-
         String column = excluded.column().toLowerCase(Locale.ROOT);
         Optional<SqlTemplate> now = rewrite.today.plan().models().stream()
                 .filter(spec -> spec.name().equals(model.name()))

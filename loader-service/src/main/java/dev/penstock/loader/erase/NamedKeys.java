@@ -117,7 +117,6 @@ record NamedKeys(ErasureRequest request, Rewrite rewrite) {
         Set<String> fixed = new HashSet<>(subject.columns());
         family.table().flatMap(SourceTable::snapshotColumn).ifPresent(column -> fixed.add(column.name()));
         new Vault(rewrite).feedsOf(family).forEach(feed -> fixed.addAll(feed.columns()));
-
         columns.stream().filter(fixed::contains).findFirst().ifPresent(column -> {
             throw new PenstockException(
                     family.name() + "." + column,
