@@ -224,7 +224,6 @@ public final class Alerter {
                     return false;
                 }
                 if (courier.get().apply(queued.alert()) instanceof Delivery.TryAgain again) {
-
                     Instant later = ledger.clock()
                             .instant()
                             .plus(Collections.max(List.of(REDELIVERY.after(queued.attempts()), again.notBefore())));

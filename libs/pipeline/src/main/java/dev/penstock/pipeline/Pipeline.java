@@ -119,4 +119,10 @@ public record Pipeline(
     public boolean hasCheckOnClock() {
         return checks.stream().anyMatch(CheckSpec::readsClock);
     }
+
+    public Optional<SourceSpec> sourceOf(TableSpec table) {
+        return sources.stream()
+                .filter(source -> source.tables().contains(table))
+                .findFirst();
+    }
 }

@@ -72,7 +72,6 @@ public final class TestServers {
         try (Connection admin = TestDatabase.connect(spec)) {
             namesStrategies = admin.getMetaData().getDatabaseMajorVersion() >= 15;
             // The tests log in many thousands of times, and SCRAM is slow on purpose.
-
             Path rules = Path.of(TestDatabase.rows(admin, "show hba_file").get(0));
             Files.writeString(rules, Files.readString(rules).replace("scram-sha-256", "md5"));
             TestDatabase.execute(

@@ -11,7 +11,6 @@ import dev.penstock.ledger.manifest.LoadedTable;
 import dev.penstock.ledger.manifest.Manifest;
 import dev.penstock.ledger.manifest.Provenance;
 import dev.penstock.pipeline.Pipeline;
-import dev.penstock.pipeline.SourceSpec;
 import dev.penstock.table.StoredColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,10 +89,9 @@ public record Exclusions(Pipeline pipeline, Records records) {
     private List<Loss.Excluded> underEarlierNames(
             List<SourceTable> tables, Manifest loaded, List<Map.Entry<List<String>, Manifest>> runs) {
         Map<Provenance.Origin, List<SourceTable>> today = new HashMap<>();
-        for (SourceSpec source : pipeline.sources()) {
-            tables.stream()
-                    .filter(table -> source.tables().contains(table.spec()))
-                    .forEach(table -> today.computeIfAbsent(
+        for (SourceTable table : tables) {
+            pipeline.sourceOf(table.spec())
+                    .ifPresent(source -> today.computeIfAbsent(
                                     new Provenance.Origin(source.name(), table.origin()), any -> new ArrayList<>())
                             .add(table));
         }
@@ -107,9 +105,9 @@ public record Exclusions(Pipeline pipeline, Records records) {
                         && loaded.find(then.name()).orElse(then).origin().equals(then.origin())) {
                     then.shape().columns().stream()
                             .filter(column -> !then.masks().containsKey(column.name())
-                                    && !isBlank(then.name(), column)
                                     && successors.stream()
-                                            .allMatch(table -> withholds(table, then.sourceNameOf(column.name()))))
+                                            .allMatch(table -> withholds(table, then.sourceNameOf(column.name())))
+                                    && !isBlank(then.name(), column))
                             .forEach(column -> found.putIfAbsent(
                                     List.of(then.name(), column.name()),
                                     new Loss.Excluded(
@@ -137,8 +135,9 @@ public record Exclusions(Pipeline pipeline, Records records) {
 
     private boolean feedsATransform(SourceTable table) {
         return pipeline.transform().isPresent()
-                && pipeline.warehouseSources().stream()
-                        .noneMatch(source -> source.tables().contains(table.spec()));
+                && pipeline.sourceOf(table.spec())
+                        .filter(pipeline.warehouseSources()::contains)
+                        .isEmpty();
     }
 
     /** The old values and the new would lie in one column, where nothing could tell them apart. */

@@ -53,11 +53,7 @@ public record HistoryPlan(List<HistoryTable> tables, List<VaultTable> vault) {
     }
 
     private static String sourceOf(SourceTable table, Pipeline pipeline) {
-        return pipeline.sources().stream()
-                .filter(source -> source.tables().contains(table.spec()))
-                .findFirst()
-                .orElseThrow()
-                .name();
+        return pipeline.sourceOf(table.spec()).orElseThrow().name();
     }
 
     /** What each table that it derives is made from. */

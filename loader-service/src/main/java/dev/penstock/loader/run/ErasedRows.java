@@ -61,10 +61,9 @@ public final class ErasedRows {
         if (table.spec().origin() instanceof TableSpec.FileSet) {
             return table.origin();
         }
-        return pipeline.sources().stream()
-                        .filter(source -> source.tables().contains(table.spec()))
+        return pipeline.sourceOf(table.spec())
                         .map(source -> source.name() + ": ")
-                        .collect(joining())
+                        .orElse("")
                 + table.origin()
                 + (table.hasKeyOfItsOwn() ? " as " + table.name() : "");
     }
